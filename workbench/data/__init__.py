@@ -1,0 +1,1 @@
+"""From a file to encoded arrays: read, type, edit, split, audit, encode."""

@@ -1,0 +1,37 @@
+"""Where the bundled files and the user's own files are, and how files are written."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from workbench.errors import WorkbenchError
+
+_PACKAGE = Path(__file__).parent
+# A wheel holds the two folders inside the package; a checkout holds them beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "sample_data").is_dir() else _PACKAGE.parent
+ASSETS = _ROOT / "assets"
+SAMPLE_DATA = _ROOT / "sample_data"
+
+
+def user_folder() -> Path:
+    """Holds unnamed projects, preferences and the log. WORKBENCH_HOME moves it."""
+    folder = Path(os.environ.get("WORKBENCH_HOME") or user_data_path("diagnostics-workbench", appauthor=False))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def writing(path: Path, inputs: Iterable[Path | str | None] = ()) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only once it is whole. `inputs` are never overwritten."""
+    if path.exists() and any(given and Path(given).exists() and path.samefile(given) for given in inputs):
+        raise WorkbenchError(f"{path.name} is an input of this work and would be overwritten. Choose another name.")
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".workbench-") as folder:
+            yield (scratch := Path(folder, path.name))
+            scratch.replace(path)
+    except OSError as error:
+        raise WorkbenchError(f"Can't write {path}: {error.strerror or error}. Choose another place.") from error
