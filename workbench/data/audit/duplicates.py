@@ -1,0 +1,72 @@
+"""Rows that repeat, with the same target or with another."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.audit.case import Case
+from workbench.data.columns import counted, percent, row_hashes
+from workbench.data.edits import UNIQUE_ROWS
+from workbench.results import Finding, Part
+
+_MATTERS = 0.05
+
+
+def duplicates(case: Case) -> Iterator[Finding]:
+    rows = np.flatnonzero((case.parts == Part.TRAIN) | (case.parts == Part.VALIDATION))
+    inputs = pd.Series(row_hashes(case.table, case.features, rows))
+    repeated = inputs.duplicated(keep=False).to_numpy()
+    if not repeated.any():
+        return
+    rows = rows[repeated]
+    twins = pd.DataFrame({"inputs": inputs[repeated], "y": case.y[rows], "trains": case.parts[rows] == Part.TRAIN})
+    yield from _across_parts(case, twins)
+    if case.target.classes:
+        yield from _conflicting(case, twins[twins["trains"]])
+
+
+def _across_parts(case: Case, twins: pd.DataFrame) -> Iterator[Finding]:
+    seen = twins.groupby(["inputs", "y"], sort=False)["trains"].transform("any") & ~twins["trains"]
+    if not (count := int(seen.sum())) or _repeat_by_chance(case):
+        return
+    share, settings = count / len(case.validation), case.settings
+    message = f"A training row is repeated in {counted(count, 'validation row')} ({percent(share)})."
+    if share < _MATTERS:
+        message += " That is too few to move the score much."
+    else:
+        message += " A network can get those right from memory, which flatters the score."
+    # Rows are unique or not by the columns that aren't left out, so ignored ones such as identifiers must be.
+    ignored = [name for name in case.table.kinds if name not in (*case.features, case.target.name)]
+    remedy = {
+        "keep_rows": (*settings.keep_rows, UNIQUE_ROWS),
+        "exclude": tuple(dict.fromkeys([*settings.exclude, *ignored])),
+    }
+    yield Finding("duplicate_rows", message, "note" if share < _MATTERS else "warning", (), "Drop repeats", remedy)
+
+
+def _repeat_by_chance(case: Case) -> bool:
+    """With a few coarse columns, different cases look alike, and new ones will too."""
+    if case.table.images is not None:
+        return False
+    expected = float(len(case.training))  # twins of a row, if the columns were independent
+    for name in case.features:
+        counts = np.unique(case.values(name, case.sample), return_counts=True)[1]
+        expected *= np.sum(counts * (counts - 1)) / max(1, len(case.sample) * (len(case.sample) - 1))
+        if expected < 0.1:
+            return False
+    return True
+
+
+def _conflicting(case: Case, twins: pd.DataFrame) -> Iterator[Finding]:
+    by_inputs = twins.groupby(["inputs", "y"], sort=False).size().groupby(level="inputs")
+    sizes, largest = by_inputs.sum(), by_inputs.max()
+    if lost := int((sizes - largest).sum()):
+        share = lost / np.count_nonzero(case.parts == Part.TRAIN)
+        yield Finding(
+            "conflicting_labels",
+            f"{sizes[sizes > largest].sum():,} training rows share their features with a row of another class, so any"
+            f" model gets at least {counted(lost)} ({percent(share)}) wrong.",
+            "note" if share < _MATTERS else "warning",
+            (case.target.name,),
+        )
