@@ -1,11 +1,23 @@
 """A file once it is read: typed columns, or labelled images."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from workbench.results import Array, Changes, Finding, record
 from workbench.settings import Kind
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a table's cells lie in its file."""
+
+    lines_above: int  # lines before the first row of values
+    width: int
+    columns: tuple[int, ...]  # the ones kept, counted from 0
+    rows_left_out: tuple[int, ...]  # counted from the first row of values
+    gap: int = 1  # the fewest spaces between aligned cells
+    quotes: bool = True  # false where a quote is a character like any other
 
 
 @record
@@ -26,3 +38,6 @@ class Table:
     official_test: Array | None = None  # bool per row, where the source comes with its own test set
     credit: str = ""
     known_error: float | None = None  # the achievable error, where one is known for a sample
+    formats: dict[str, dict[str, str]] = field(default_factory=dict)  # column → its decimal, unit or date_order
+    markers: tuple[str, ...] = ()  # words that mean a missing cell in the category and text columns too
+    placement: Placement | None = None  # only on a table fresh from its file

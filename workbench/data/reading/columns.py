@@ -1,0 +1,334 @@
+"""Giving each column its kind and its values."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.reading import dates, numbers
+from workbench.data.reading.cells import (
+    ALWAYS_MISSING,
+    EXACT_INTEGERS,
+    MARKERS,
+    MISSING,
+    SHEET_ERRORS,
+    Cells,
+    Words,
+    as_cells,
+    as_text,
+    as_words,
+    counted,
+    folded,
+    listed,
+    quoted,
+)
+from workbench.data.reading.spellings import commonest_spellings, known_spellings
+from workbench.data.table import Table
+from workbench.errors import WorkbenchError
+from workbench.results import Array, Changes, Finding
+from workbench.settings import Kind, Settings
+
+_PROBE = 100  # distinct values looked at before a whole column is parsed
+_MOST_CATEGORIES = 50  # with more than this, a column whose values mostly differ is text
+_CODE = re.compile(r"0\d+|\d{16,}")
+
+
+def columns_named(kinds: Mapping[str, Kind], names: list[str]) -> dict[str, Kind]:
+    """`kinds` by exact column name, where it may give a position or a name in another case."""
+    if not kinds:
+        return {}
+    lookup = {str(position): name for position, name in enumerate(names, 1)}
+    lookup |= {folded(name): name for name in reversed(names)} | {name: name for name in names}
+    named = {}
+    for given, kind in kinds.items():
+        if (name := lookup.get(given, lookup.get(folded(given)))) is None:
+            raise WorkbenchError(f"There is no column {given!r}. The columns are {listed(names, 20)}.", setting="kinds")
+        named[name] = kind
+    return named
+
+
+def retype(table: Table, kinds: dict[str, Kind]) -> Table:
+    """Change the kinds of columns that are typed already."""
+    named = columns_named(kinds, list(table.frame))
+    if not (changes := {name: kind for name, kind in named.items() if table.kinds[name] != kind}):
+        return table
+    if table.images is not None:
+        raise WorkbenchError("The labels of images are always categories.", setting="kinds")
+    typist = Typist(Settings(kinds=changes), table.layout)
+    frame = table.frame.copy(deep=False)
+    for name, values in typist.convert({name: as_cells(frame[name]) for name in changes}).items():
+        frame[name] = values
+    outdated = [one for one in table.findings if changes.keys() & one.remedy.get("kinds", {}).keys() & {*one.columns}]
+    findings = (*(one for one in table.findings if one not in outdated), *typist.findings)
+    return replace(
+        table, frame=frame, kinds=table.kinds | changes, findings=findings, formats=table.formats | typist.formats
+    )
+
+
+@dataclass
+class Typist:
+    """Types a file's columns together, since a decimal mark, date order or missing marker in one speaks for all."""
+
+    settings: Settings
+    layout: Changes  # what is known of the file so far
+    like: Table | None = None
+    markers: set[str] = field(default_factory=set)
+    lines: Array | None = None  # each row's line in the file
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    formats: dict[str, dict[str, str]] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    _shared: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def convert(self, columns: dict[str, Cells]) -> dict[str, Any]:
+        wanted = self.like.kinds if self.like else columns_named(self.settings.kinds, list(columns))
+        self.missing = tuple(dict.fromkeys(self.settings.missing + self._learned().get("missing", ())))
+        self.layout = self._survey([cells for cells in columns.values() if isinstance(cells, Words)]) | self.layout
+        values = {name: self._measured(name, cells, wanted.get(name)) for name, cells in columns.items()}
+        # Only now is it known which markers the number columns use.
+        self.markers = set(self.like.markers) if self.like else self.markers & MARKERS
+        for name, cells in columns.items():
+            if values[name] is None:
+                values[name] = self._labelled(name, as_words(cells), wanted.get(name))
+        self.kinds = {name: self.kinds[name] for name in columns}
+        self.findings += [self._shared_finding(*about, names) for about, names in self._shared.items()]
+        return values
+
+    def used(self) -> Changes:
+        """The Reading settings that the columns were typed by."""
+        used: Changes = {"missing": self.missing}
+        for setting in ("decimal", "date_order"):
+            if votes := Counter(one[setting] for one in self.formats.values() if setting in one):
+                used[setting] = votes.most_common(1)[0][0]
+        return used
+
+    def _learned(self, name: str | None = None) -> Mapping[str, Any]:
+        if not self.like:
+            return {}
+        return self.like.layout if name is None else self.like.formats.get(name, {})
+
+    def _survey(self, columns: list[Words]) -> Changes:
+        """The decimal mark and date order that the file's unambiguous cells show."""
+        probes = [[one for one in _probe(words.levels) if one not in words.stored_numbers] for words in columns]
+        numeric = [probe for probe in probes if _mostly(numbers.is_number, probe)]
+        dated = [one for probe in probes if _mostly(dates.is_date, probe) for one in probe]
+        day, month = (np.isnat(dates.parse_dates(dated, order)).sum() for order in dates.OTHER_ORDER)
+        shown = {
+            "decimal": numbers.shown_decimal(one for probe in numeric for one in probe),
+            "date_order": None if day == month else "day_first" if day < month else "month_first",
+        }
+        return {setting: value for setting, value in shown.items() if value}
+
+    def _measured(self, name: str, cells: Cells, wanted: Kind | None) -> Array | None:
+        """The column as numbers or dates, or None if it is neither."""
+        if wanted in ("category", "text"):
+            return None
+        if not isinstance(cells, Words):
+            if cells.dtype.kind == "M" and wanted != "number":
+                self.kinds[name] = "date"
+                return cells
+            if cells.dtype.kind != "M" and wanted != "date":
+                return self._finished_numbers(name, cells) if wanted or not np.isnan(cells).all() else None
+        words = as_words(cells)
+        missing = MISSING.union(self.missing)
+        probe = [level for level in _probe(words.levels) if level not in missing]
+        kind = wanted or ("number" if _mostly(numbers.is_number, probe) else "date")
+        if not wanted and kind == "date" and not _mostly(dates.is_date, probe):
+            return None
+        present, counts = ~words.among(missing), words.counts()
+        texts = list(compress(words.levels, present))
+        if not wanted and kind == "number" and self._are_codes(name, texts):
+            return None
+        parsed, remarks = self._numbers(name, texts, words) if kind == "number" else self._dates(name, texts)
+        values = np.full(len(present), np.nan if kind == "number" else "NaT", parsed.dtype)
+        values[present] = parsed
+        unread = present & pd.isna(values)
+        if unread.any() and not self._gives_up(name, kind, words, unread, counts[present & ~unread], bool(wanted)):
+            self.formats.pop(name, None)
+            return None
+        self.markers.update(compress(words.levels, ~present))
+        self._note_sheet_errors(name, words)
+        for remark in remarks:
+            self._shared[remark].append(name)
+        self.kinds[name] = kind
+        return self._finished_numbers(name, values[words.codes]) if kind == "number" else values[words.codes]
+
+    def _are_codes(self, name: str, texts: list[str]) -> bool:
+        code = next((one for one in filter(_CODE.fullmatch, texts) if one[0] == "0" or one >= str(EXACT_INTEGERS)), "")
+        code = code or next((one for one in texts if len(one) > 16 and one.lstrip("-").isdigit()), "")
+        if not code or numbers.shown_decimal(_probe(texts)):
+            return False
+        message = f"{name} is read as codes, because as a number {quoted(code)} would lose digits."
+        self.findings.append(Finding("codes_kept", message, "note", (name,), *self._kind_remedy(name, "number")))
+        return True
+
+    def _numbers(self, name: str, texts: list[str], words: Words) -> tuple[Array, list[tuple[str, str]]]:
+        typed = [text for text in texts if text not in words.stored_numbers]
+        doubtful = next(filter(numbers.is_ambiguous, _probe(typed)), None)
+        decimal = self.settings.decimal or numbers.shown_decimal(typed if doubtful else _probe(typed))
+        decimal = decimal or self._learned(name).get("decimal") or self.layout.get("decimal")
+        remarks = []
+        if not decimal:
+            is_european = self.layout.get("separator") == "semicolon" and "," in (doubtful or "")
+            decimal = "comma" if is_european else "point"
+            remarks += [("ambiguous_decimal", decimal)] if doubtful else []
+        values = numbers.parse_numbers(texts, decimal)
+        if not self.settings.decimal and len(unread := np.flatnonzero(np.isnan(values))):
+            values[unread] = numbers.parse_numbers([texts[one] for one in unread], numbers.OTHER_MARK[decimal])
+            remarks += [] if np.isnan(values[unread]).all() else [("mixed_decimals", decimal)]
+        if stored := [position for position, text in enumerate(texts) if text in words.stored_numbers]:
+            values[stored] = [float(texts[position]) for position in stored]
+        self.formats[name] = {"decimal": decimal}
+        if unit := numbers.units(list(compress(texts, np.isfinite(values)))):
+            self.formats[name]["unit"] = unit
+            remarks.append(("mixed_units" if " " in unit else "units_dropped", unit))
+        return values, remarks
+
+    def _finished_numbers(self, name: str, values: Array) -> Array:
+        self.kinds[name] = "number"
+        own = self.formats.setdefault(name, {"decimal": self.layout.get("decimal", "point")})
+        if self.missing:
+            coded = np.isin(values, [numbers.parse_number(one.replace(",", "."), "point") for one in self.missing])
+            values = np.where(coded, np.nan, values) if coded.any() else values
+        if values.dtype.kind == "i":
+            return values
+        if (infinite := np.isinf(values)).any():
+            message = f"{name} has {counted(infinite.sum(), 'infinite value')}, counted as missing."
+            self.findings.append(Finding("infinite_values", message, columns=(name,)))
+            values = np.where(infinite, np.nan, values)
+        if (
+            self._learned(name).get("unit") == "%" != own.get("unit")
+            and 0 < np.nansum(values > 0)
+            and not (values > 1).any()
+        ):
+            self._shared["percent_as_fraction", ""].append(name)
+        is_whole = all(
+            ((part == np.floor(part)) & (np.abs(part) < EXACT_INTEGERS)).all() for part in (values[:99], values)
+        )
+        return values.astype(np.int64) if is_whole else values
+
+    def _dates(self, name: str, texts: list[str]) -> tuple[Array, list[tuple[str, str]]]:
+        if not any(map(dates.has_open_order, texts)):
+            values = dates.parse_dates(texts, "day_first")
+            if np.isnat(values).all():
+                values = dates.numbers_as_dates(numbers.parse_numbers(texts, "point"))
+            return values, []
+        known = self.settings.date_order or self._learned(name).get("date_order") or self.layout.get("date_order")
+        order = known or "day_first"
+        values = dates.parse_dates(texts, order)
+        remarks = []
+        if not self.settings.date_order and (not known or np.isnat(values).any()):
+            other = dates.parse_dates(texts, dates.OTHER_ORDER[order])
+            if (gain := np.isnat(values).sum() - np.isnat(other).sum()) > 0:
+                order, values = dates.OTHER_ORDER[order], other
+                remarks += [("date_order_differs", order)] if "date_order" in self._learned(name) else []
+            elif gain == 0 and not known and not np.array_equal(values, other, equal_nan=True):
+                remarks.append(("ambiguous_dates", order))
+        self.formats[name] = {"date_order": order}
+        return values, remarks
+
+    def _gives_up(self, name: str, kind: Kind, words: Words, unread: Array, read: Array, declared: bool) -> bool:
+        """Whether the `unread` levels count as missing. `read` counts the cells of each level that was read."""
+        rows = np.flatnonzero(unread[words.codes])
+        place = f"row {rows[0] + 1:,}" if self.lines is None else f"line {self.lines[rows[0]]:,}"
+        evidence = f"{counted(len(rows), 'cell')} with no {kind}, such as {quoted(words.levels[words.codes[rows[0]]])}"
+        evidence = f"{name} has {evidence} in {place}."
+        if declared and not len(read) and not self.like:
+            raise WorkbenchError(f"{evidence} It can't be read as {kind}s; choose another kind.", setting="kinds")
+        share = len(rows) / (len(rows) + read.sum())
+        is_varied = len(read) > 10  # among a few numbers, a word such as 3+ is one more category
+        is_slip = share <= (0.25 if len(rows) == 1 else 0.05 if is_varied else 0.005)
+        if declared or is_slip or (is_varied and unread.sum() <= 2 and share < 0.5):
+            remedy = ("", {}) if declared else self._kind_remedy(name, "category")
+            self.findings.append(
+                Finding("unreadable_cells", f"{evidence} These count as missing.", "warning", (name,), *remedy)
+            )
+            return True
+        if len(read) and share <= 0.5 and (is_varied or kind == "date"):
+            message = f"{evidence} So it is not read as {kind}s."
+            severity: Any = "warning" if share < 0.2 or kind == "date" else "note"
+            self.findings.append(Finding("mixed_column", message, severity, (name,), *self._kind_remedy(name, kind)))
+        return False
+
+    def _labelled(self, name: str, words: Words, wanted: Kind | None) -> pd.Categorical:
+        present, counts = ~words.among(ALWAYS_MISSING.union(self.markers, self.missing)), words.counts()
+        levels = list(compress(words.levels, present))
+        is_text = len(levels) > max(_MOST_CATEGORIES, counts[present].sum() / 2)
+        kind = self.kinds[name] = wanted or ("text" if is_text else "category")
+        self._note_sheet_errors(name, words)
+        for marker in self.markers.intersection(compress(words.levels, ~present & (counts > 0))):
+            self._shared["missing_marker", marker].append(name)
+        if self.like and name in self.like.kinds:
+            spelling = known_spellings(levels, self.like.frame[name].array.categories.tolist())
+            levels = [spelling.get(level, level) for level in levels]
+            self._note_merges(name, list(spelling.items()))
+        elif kind == "category":
+            totals: Counter[str] = Counter()
+            for level, count in zip(levels, counts[present].tolist(), strict=True):
+                totals[level] += count
+            spelling = commonest_spellings(totals)
+            levels = [spelling[level] for level in levels]
+            shared = {level for level, spellings in Counter(levels).items() if spellings > 1}
+            merges = zip(compress(words.typed, present), levels, strict=True)
+            self._note_merges(name, [(typed, level) for typed, level in merges if typed != level and level in shared])
+        codes = np.full(len(present), -1, np.int32)
+        codes[present], distinct = pd.factorize(np.array(levels, object), sort=kind == "category")
+        return pd.Categorical.from_codes(codes[words.codes], pd.Index(distinct, dtype="str"), validate=False)
+
+    def _note_merges(self, name: str, merges: list[tuple[str, str]]) -> None:
+        if merges:
+            pairs = listed(f"{quoted(typed)} as {quoted(level)}" for typed, level in merges)
+            self.findings.append(
+                Finding("spellings_merged", f"{name}: merged spellings, reading {pairs}.", "note", (name,))
+            )
+
+    def _note_sheet_errors(self, name: str, words: Words) -> None:
+        for error in sorted(SHEET_ERRORS.intersection(words.levels)):
+            self._shared["sheet_errors", error].append(name)
+
+    def _kind_remedy(self, name: str, kind: Kind) -> tuple[str, Changes]:
+        return f"Read as {kind}", {"kinds": {**self.settings.kinds, name: kind}}
+
+    @staticmethod
+    def _shared_finding(code: str, detail: str, names: list[str]) -> Finding:
+        """One finding for all the columns that it is true of."""
+        spoken = detail.replace("_", " ")
+        figure = as_text(numbers.parse_number("1,234", detail)) if detail in numbers.MARKS else ""
+        notes = {
+            "units_dropped": f"The sign {detail} is dropped and the figures are kept as written",
+            "missing_marker": f"{detail!r} marks missing numbers in this data, so it counts as missing",
+        }
+        warnings = {
+            "ambiguous_decimal": f"Either decimal mark fits. The {detail} is used, so 1,234 is {figure},",
+            "mixed_decimals": f"Decimal points and commas are mixed. Where either fits, the {detail} is used",
+            "mixed_units": f"The signs {detail} are mixed, and the figures are not converted,",
+            "percent_as_fraction": "The training data had percentages, with 45% read as 45, but no value is above 1",
+            "ambiguous_dates": f"Either order of day and month fits. Dates are read {spoken}",
+            "date_order_differs": f"Unlike in the training data, dates only fit {spoken}, and are read so",
+            "sheet_errors": f"The spreadsheet error {detail} counts as missing",
+        }
+        finding = Finding(
+            code,
+            f"{(notes | warnings)[code]} in {listed(names)}.",
+            "note" if code in notes else "warning",
+            tuple(names),
+        )
+        if code == "ambiguous_decimal":
+            other = numbers.OTHER_MARK[detail]
+            return replace(finding, remedy_label=f"Use the decimal {other}", remedy={"decimal": other})
+        if code == "ambiguous_dates":
+            other = dates.OTHER_ORDER[detail]
+            return replace(finding, remedy_label=f"Read {other.replace('_', ' ')}", remedy={"date_order": other})
+        return finding
+
+
+def _probe(levels: list[str]) -> list[str]:
+    return levels[:: len(levels) // _PROBE + 1]
+
+
+def _mostly(test: Any, texts: list[str]) -> bool:
+    return bool(texts) and 2 * sum(map(test, texts)) >= len(texts)

@@ -1,0 +1,198 @@
+"""Leaving out the rows and columns that aren't data, and naming the columns that stay."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from workbench.data.reading.cells import Cells, Grid, Words, as_text, counted, folded, is_blank, listed, quoted
+from workbench.data.reading.header import COMMENT, sort_of
+from workbench.data.table import Table
+from workbench.errors import WorkbenchError
+from workbench.results import Array, Finding
+
+_TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|insgesamt|totale|totaal|somme|suma|итого|всего|合计|总计|合計|總計|합계"
+    r"|average|mean)( ?\(.*\))? ?:?",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(r"[#*(©]|.*:|\S+ \S+ \S")
+_LONGEST_FOOTER = 30
+
+
+def lines_of_rows(grid: Grid) -> Array:
+    return grid.lines_above + 1 + np.arange(len(grid.columns[0])) if grid.lines is None else grid.lines
+
+
+def leave_out_rows(name: str, grid: Grid) -> Array:
+    """Take empty rows, comments, repeated headers, totals and footnotes out of the grid; give their positions."""
+    lines = lines_of_rows(grid)
+    filled = np.zeros(len(lines), np.int32)
+    for cells in grid.columns:
+        filled += ~is_blank(cells)
+    empty = filled == 0
+    comments, headers = _comments(grid, filled), _repeated_headers(grid)
+    totals, notes = _footer(grid, np.where(comments, 0, filled))
+    out = empty | comments | headers | totals | notes
+    if out.all():
+        raise WorkbenchError(f"{name} has a header but no rows under it.")
+    empty[np.flatnonzero(~empty)[-1] :] = False  # blank lines at the end are no rows
+    for code, noun, rows in (
+        ("empty_rows", "empty row", empty),
+        ("comment_rows", "comment", comments),
+        ("repeated_header", "repeated header", headers),
+        ("totals_row", "totals row", totals),
+        ("lines_below", "note", notes),
+    ):
+        if rows.any():
+            start = " ".join(filter(None, _row(grid, int(rows.argmax()))))
+            message = f"Left out {counted(rows.sum(), noun)}, at line {listed(lines[rows])}"
+            grid.findings.append(Finding(code, message + (f": {quoted(start)}." if start else "."), "note"))
+    _report_short_rows(name, grid, lines[[row for row in grid.short_rows if not out[row]]])
+    grid.lines = lines[~out]
+    if out.any():
+        for position, cells in enumerate(grid.columns):
+            grid.columns[position] = cells[~out]
+    return np.flatnonzero(out)
+
+
+def _report_short_rows(name: str, grid: Grid, lines: Array) -> None:
+    if not len(lines):
+        return
+    if grid.layout["separator"] == "spaces":
+        raise WorkbenchError(
+            f"Line {lines[0]:,} of {name} has too few cells, and with only spaces between cells there is no telling "
+            "which is missing. Write ? in the empty cell, or save the table as CSV."
+        )
+    message = f"Too few cells in {counted(len(lines), 'row')}, at line {listed(lines)}. The last columns count as "
+    grid.findings.append(Finding("short_rows", message + "missing there; check that no cell has slipped left."))
+
+
+def _cell(cells: Cells, row: int) -> str:
+    if isinstance(cells, Words):
+        return cells.levels[cells.codes[row]]
+    return "" if pd.isna(cells[row]) else as_text(cells[row].item())
+
+
+def _row(grid: Grid, row: int) -> list[str]:
+    return [_cell(cells, row) for cells in grid.columns]
+
+
+def _comments(grid: Grid, filled: Array) -> Array:
+    found = np.zeros(len(filled), bool)
+    if isinstance(first := grid.columns[0], Words) and len(grid.columns) > 1:
+        suspects = np.union1d(np.flatnonzero(filled == 1), grid.short_rows).astype(int)
+        found[suspects] = [bool(COMMENT.match(_cell(first, row))) for row in suspects]
+    return found
+
+
+def _repeated_headers(grid: Grid) -> Array:
+    """Files that were joined end to end repeat their header."""
+    found = np.full(len(grid.columns[0]), len(grid.names or ()) > 1)
+    for cells, name in zip(grid.columns, grid.names or (), strict=False):
+        if not found.any():
+            break
+        if isinstance(cells, Words):
+            found &= cells.among(frozenset({name}))[cells.codes]
+        elif name:
+            found[:] = False
+    return found
+
+
+def _footer(grid: Grid, filled: Array) -> tuple[Array, Array]:
+    totals, notes = np.zeros((2, len(filled)), bool)
+    used = np.flatnonzero(filled)
+    usual = np.median(filled[used[:1000]]) if len(used) else 0
+    last = used[1:][-_LONGEST_FOOTER:]
+    # What follows a blank line is set apart from the table, unless blank lines are all over it.
+    gaps = last[filled[last - 1] == 0]
+    for row in last[::-1]:
+        cells = _row(grid, row)
+        position, first = next((at, cell) for at, cell in enumerate(cells) if cell)
+        is_word = sort_of(first) == "word"
+        if len(used) > 2 and (_is_total_label(grid.columns[position], first) or _adds_up(grid, row, cells)):
+            totals[row] = True
+        elif is_word and 2 * filled[row] <= max(usual, 2) and usual > 1:
+            is_apart = len(gaps) and gaps[0] <= row
+            is_alone = filled[row] == 1 and (row in grid.short_rows or (usual > 2 and _NOTE.match(first)))
+            if not (is_apart or is_alone or first.endswith(":") or _holds_values(grid.columns[position], used[:-1])):
+                break
+            notes[row] = True
+        else:
+            break
+    return totals, notes
+
+
+def _holds_values(cells: Cells, rows: Array) -> bool:
+    return all(sort_of(_cell(cells, row)) in ("number", "date") for row in rows[: max(1, min(5, len(rows) // 2))])
+
+
+def _is_total_label(cells: Cells, label: str) -> bool:
+    if not isinstance(cells, Words) or not _TOTAL.fullmatch(label):
+        return False
+    return bool(cells.counts()[cells.among(frozenset({label}))].sum() == 1)
+
+
+def _adds_up(grid: Grid, row: int, cells: list[str]) -> bool:
+    """A totals row with no label: it has gaps, and each of its numbers is the sum of several above."""
+    if all(cells) and not any(cell.lower().startswith("total") for cell in cells):
+        return False
+    numbers = [
+        column
+        for column, cell in zip(grid.columns, cells, strict=True)
+        if cell and not cell.lower().startswith("total")
+    ]
+    return bool(numbers) and all(
+        not isinstance(column, Words)
+        and column.dtype.kind != "M"
+        and np.count_nonzero(column[:row] > 0) > 3
+        and np.isclose(np.nansum(column[:row]), column[row], rtol=1e-6)
+        for column in numbers
+    )
+
+
+def name_columns(grid: Grid, like: Table | None, without: str | None) -> dict[str, int]:
+    """A unique name for each column that stays, and its position in the grid."""
+    given = [" ".join(name.split()) for name in grid.names or ()]
+    given += [""] * (len(grid.columns) - len(given))
+    kept = [at for at, cells in enumerate(grid.columns) if given[at] or not is_blank(cells).all()]
+    if like and grid.names is None and (by_position := _by_position(grid, kept, like, without)):
+        return by_position
+    if empty := sorted(set(range(len(given))).difference(kept)):
+        message = f"Left out {counted(len(empty), 'empty column')}, at position {listed(at + 1 for at in empty)}."
+        grid.findings.append(Finding("empty_columns", message, "note"))
+    names = _unique([given[at] or f"column_{number}" for number, at in enumerate(kept, 1)])
+    if like:
+        known = {folded(name): name for name in like.kinds if name not in names}
+        names = [name if name in like.kinds else known.pop(folded(name), name) for name in names]
+    changed = {name: given[at] for name, at in zip(names, kept, strict=True) if folded(name) != folded(given[at])}
+    if grid.names is not None and changed:
+        pairs = listed(
+            f"{f'another {old}' if old else 'a column with no name'} is now {new}" for new, old in changed.items()
+        )
+        grid.findings.append(
+            Finding("columns_renamed", f"Each column needs its own name: {pairs}.", "note", tuple(changed))
+        )
+    return dict(zip(names, kept, strict=True))
+
+
+def _by_position(grid: Grid, filled: list[int], like: Table, without: str | None) -> dict[str, int] | None:
+    # An empty column may be a feature that these few rows lack, or only a trailing separator.
+    for positions in (range(len(grid.columns)), range(filled[-1] + 1), filled):
+        for names in (list(like.kinds), [name for name in like.kinds if name != without]):
+            if len(names) == len(positions):
+                return dict(zip(names, positions, strict=True))
+    return None
+
+
+def _unique(names: list[str]) -> list[str]:
+    taken, seen, unique = set(names), Counter[str](), []
+    for name in names:
+        new = name
+        seen[name] += 1
+        while seen[name] > 1 and (new := f"{name}_{seen[name]}") in taken:
+            seen[name] += 1
+        taken.add(new)
+        unique.append(new)
+    return unique
