@@ -71,12 +71,12 @@ def with_derived(table: Table, settings: Settings, needed: Sequence[str] | None 
     """Given `needed`, other formulas may fail, as they do where a later file lacks an unused column."""
     for name, formula in map(name_and_formula, dict.fromkeys(settings.derive)):
         try:
-            if settings.target in inputs_of(formula, table):
+            if settings.target in inputs_of(formula, table, settings):
                 cause = f"it uses the target {settings.target}, and so would give the answer away"
                 raise WorkbenchError(f"Can't derive {formula}: {cause}.", setting="derive")
             if name in table.kinds and needed is None:
                 raise WorkbenchError(f"Can't derive {name}: there is a column of that name already.", setting="derive")
-            table = _with_columns(table, {name: evaluate(formula, table)}, "number")
+            table = _with_columns(table, {name: evaluate(formula, table, settings)}, "number")
         except WorkbenchError:
             if needed is None or name in needed:
                 raise

@@ -35,10 +35,11 @@ def name_and_formula(text: str) -> tuple[str, str]:
     return (named[1], named[2]) if named else (text, text)
 
 
-def _with_placeholders(formula: str, table: Table) -> tuple[str, dict[str, str]]:
+def _with_placeholders(formula: str, table: Table, settings: Settings) -> tuple[str, dict[str, str]]:
     """Column names may hold spaces and signs, so each gives way to a name that Python can parse."""
-    names = sorted((name for name in table.kinds if name in formula and not name.isdecimal()), key=len, reverse=True)
-    bare = "|".join(map(re.escape, names)) or "(?!)"
+    # A feature that is named by its formula doesn't count: x*y^2 is not the square of x*y.
+    names = [name for name in table.kinds if name in formula and not name.isdecimal() and name not in settings.derive]
+    bare = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     columns: dict[str, str] = {}
 
     def placeholder(found: re.Match[str]) -> str:
@@ -49,13 +50,13 @@ def _with_placeholders(formula: str, table: Table) -> tuple[str, dict[str, str]]
     return re.sub(pattern, placeholder, formula.replace("²", "^2").replace("³", "^3")), columns
 
 
-def inputs_of(formula: str, table: Table) -> set[str]:
-    return set(_with_placeholders(formula, table)[1].values())
+def inputs_of(formula: str, table: Table, settings: Settings) -> set[str]:
+    return set(_with_placeholders(formula, table, settings)[1].values())
 
 
-def evaluate(formula: str, table: Table) -> Array:
+def evaluate(formula: str, table: Table, settings: Settings) -> Array:
     """The formula's value in each row; NaN where it has none, as for the log of a negative number."""
-    text, columns = _with_placeholders(formula, table)
+    text, columns = _with_placeholders(formula, table, settings)
 
     def refusal(cause: str) -> WorkbenchError:
         return WorkbenchError(f"Can't derive {formula}: {cause}.", setting="derive")

@@ -57,6 +57,6 @@ def unexplained(x: Array, y: Array, *, ordered: bool) -> tuple[float, float]:
         return 1.0, 0.0
     steps = np.diff(y)[pairs]
     if y.dtype.kind == "f":
-        return float(np.mean(steps**2) / (2 * y.var())), count / 2
+        return float(np.mean(steps**2) / (2 * y.var())), float(count / 2)
     chance = 1 - np.sum((np.bincount(y) / len(y)) ** 2)
-    return float(np.mean(steps != 0) / chance), count * chance
+    return float(np.mean(steps != 0) / chance), float(count * chance)

@@ -31,8 +31,11 @@ def missing_codes(case: Case) -> Iterator[Finding]:
         if honest:
             yield Finding("missing_code", f"{message} It is an ordinary value in {listed(honest)}.", "note", (*counts,))
         else:
+            # -1 and 99999 are as often a "never" or a cap, which a network can use.
             remedy = {"missing": (*case.settings.missing, text)}
-            yield Finding("missing_code", message, "warning", (*counts,), f"Read {text} as missing", remedy)
+            yield Finding(
+                "missing_code", message, "warning" if code < -1 else "note", (*counts,), "Read as missing", remedy
+            )
 
 
 def _ends(values: Array) -> list[float]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.audit.case import Case
-from workbench.data.columns import counted, percent, row_hashes
+from workbench.data.columns import counted, listed, percent, row_hashes
 from workbench.data.edits import UNIQUE_ROWS
 from workbench.results import Finding, Part
 
@@ -19,30 +19,39 @@ def duplicates(case: Case) -> Iterator[Finding]:
     repeated = inputs.duplicated(keep=False).to_numpy()
     if not repeated.any():
         return
-    rows = rows[repeated]
-    twins = pd.DataFrame({"inputs": inputs[repeated], "y": case.y[rows], "trains": case.parts[rows] == Part.TRAIN})
+    rows, judged = rows[repeated], len(rows)
+    twins = pd.DataFrame({"inputs": inputs[repeated], "y": case.y[rows], "row": rows})
     yield from _across_parts(case, twins)
     if case.target.classes:
-        yield from _conflicting(case, twins[twins["trains"]])
+        yield from _conflicting(case, twins, judged)
 
 
 def _across_parts(case: Case, twins: pd.DataFrame) -> Iterator[Finding]:
-    seen = twins.groupby(["inputs", "y"], sort=False)["trains"].transform("any") & ~twins["trains"]
-    if not (count := int(seen.sum())) or _repeat_by_chance(case):
+    if not (count := _seen_in_training(case, twins)) or _repeat_by_chance(case):
         return
     share, settings = count / len(case.validation), case.settings
-    message = f"A training row is repeated in {counted(count, 'validation row')} ({percent(share)})."
-    if share < _MATTERS:
-        message += " That is too few to move the score much."
-    else:
-        message += " A network can get those right from memory, which flatters the score."
-    # Rows are unique or not by the columns that aren't left out, so ignored ones such as identifiers must be.
     ignored = [name for name in case.table.kinds if name not in (*case.features, case.target.name)]
+    names = [name for name in ignored if case.table.kinds[name] != "number"]
+    namesakes = twins.assign(inputs=twins["inputs"] ^ row_hashes(case.table, names, twins["row"].to_numpy()))
+    matters = _seen_in_training(case, namesakes) / len(case.validation) >= _MATTERS
+    if share < _MATTERS:
+        effect = "That is too few to move the score much."
+    elif matters:
+        effect = "A network can get those right from memory, which flatters the score."
+    else:
+        effect = f"They differ in {listed(names)}, so they may be different cases that look alike."
+    # Rows are unique or not by the columns that aren't left out, so ignored ones such as identifiers must be.
     remedy = {
         "keep_rows": (*settings.keep_rows, UNIQUE_ROWS),
         "exclude": tuple(dict.fromkeys([*settings.exclude, *ignored])),
     }
-    yield Finding("duplicate_rows", message, "note" if share < _MATTERS else "warning", (), "Drop repeats", remedy)
+    message = f"A training row is repeated in {counted(count, 'validation row')} ({percent(share)}). {effect}"
+    yield Finding("duplicate_rows", message, "warning" if matters else "note", (), "Drop repeats", remedy)
+
+
+def _seen_in_training(case: Case, twins: pd.DataFrame) -> int:
+    trains = pd.Series(case.parts[twins["row"]] == Part.TRAIN, twins.index)
+    return int((trains.groupby([twins["inputs"], twins["y"]], sort=False).transform("any") & ~trains).sum())
 
 
 def _repeat_by_chance(case: Case) -> bool:
@@ -58,15 +67,15 @@ def _repeat_by_chance(case: Case) -> bool:
     return True
 
 
-def _conflicting(case: Case, twins: pd.DataFrame) -> Iterator[Finding]:
+def _conflicting(case: Case, twins: pd.DataFrame, judged: int) -> Iterator[Finding]:
     by_inputs = twins.groupby(["inputs", "y"], sort=False).size().groupby(level="inputs")
     sizes, largest = by_inputs.sum(), by_inputs.max()
     if lost := int((sizes - largest).sum()):
-        share = lost / np.count_nonzero(case.parts == Part.TRAIN)
+        share = lost / judged
         yield Finding(
             "conflicting_labels",
-            f"{sizes[sizes > largest].sum():,} training rows share their features with a row of another class, so any"
-            f" model gets at least {counted(lost)} ({percent(share)}) wrong.",
+            f"{sizes[sizes > largest].sum():,} training and validation rows share their features with a row of another"
+            f" class, so any model gets at least {counted(lost)} ({percent(share)}) wrong.",
             "note" if share < _MATTERS else "warning",
             (case.target.name,),
         )

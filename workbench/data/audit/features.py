@@ -22,7 +22,7 @@ _USELESS = {
     "constant": ("constant", "the same in every training row, so there is nothing to learn"),
     "row_counter": ("row counter", "it only numbers the rows"),
     "identifier": ("identifier", "nearly every row has its own value, which a network can only memorise"),
-    "free_text": ("free text", "free text has too many different values to learn from as a category"),
+    "free_text": ("free text", "too many different values to learn from as categories"),
 }
 _FEWEST_ROWS = 8  # in fewer, any column looks unique
 
@@ -47,7 +47,7 @@ def choose_features(case: Case) -> tuple[Table, dict[str, str], list[Finding]]:
     for leak in find_leaks(case, [name for name in own if name not in useless]):
         tainted = list(leak.columns)
         for name, formula in formulas.items():
-            tainted += [name] if inputs_of(formula, table).intersection(tainted) else []
+            tainted += [name] if inputs_of(formula, table, settings).intersection(tainted) else []
         dropped = [name for name in tainted if name not in included and name not in ignored]
         others_remain = any(name not in ignored and name not in tainted for name in candidates)
         if leak.exact and others_remain:
