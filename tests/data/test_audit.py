@@ -140,6 +140,11 @@ def test_a_subject_in_the_prefix_of_a_name_is_offered_as_the_group():
     assert findings(prepared(table, group="name"), "groups_unique")[0].remedy == {"group_prefix": True}
 
 
+def test_grouping_by_a_unique_date_groups_nothing():
+    dataset = prepared(table_with(CLASSES, day=pd.date_range("2021-01-01", periods=ROWS)), group="day")
+    assert remedied(dataset, "groups_unique").groups is None
+
+
 def test_a_patient_with_one_label_is_a_group_and_no_leak():
     patient = np.arange(ROWS) // 10
     dataset = prepared(table_with(patient % 2, patient_id=patient, patient_age=PIECES[0] % 50))

@@ -68,7 +68,7 @@ def unknown_labels(
         if labels is None or not (strange := (given == part) & (y < 0)).any():
             continue
         unknown = labels[strange].unique().tolist()
-        known = {_bare(label): label for label in target.classes}
+        known = {_bare(old): new for old, new in settings.relabel.items()} | {_bare(one): one for one in target.classes}
         mapping = {label: known[_bare(label)] for label in unknown if _bare(label) in known}
         remedy: dict[str, object] = {"relabel": settings.relabel | mapping} if mapping else {}
         message = (

@@ -45,7 +45,7 @@ def _subjects(case: Case, name: str) -> bool:
 
 def _prefix_groups(case: Case, name: str) -> bool:
     """Whether unique names fall into groups by prefix, with alike targets or numbered takes such as _1, _2, _3."""
-    if case.table.kinds[name] == "number":
+    if case.table.kinds[name] in ("number", "date"):
         return False
     rows = np.random.default_rng(0).permutation(case.training[:_PREFIX_ROWS])
     if len(pd.unique(case.values(name, rows))) < 0.9 * len(rows):
