@@ -20,6 +20,8 @@ class Progress:
     def __init__(self, stop_event: threading.Event | None = None) -> None:
         self.status = Status()
         self.partial: object = None  # the newest frozen record of the result so far
+        self.stage = ""  # goes before each report's text
+        self.is_watched = False  # someone draws `partial`, so costly live pictures are worth making
         self._stop_event = stop_event or threading.Event()
         self._first_count: tuple[float, float] | None = None
 
@@ -47,4 +49,4 @@ class Progress:
         else:
             since, start = self._first_count
             seconds_left = (now - since) * (1 - fraction) / (fraction - start)
-        self.status = Status(text, fraction, seconds_left)
+        self.status = Status(f"{self.stage} · {text}" if self.stage else text, fraction, seconds_left)

@@ -16,6 +16,10 @@ class Source:
     validation: Table | None = None
     test: Table | None = None
 
+    @property
+    def tables(self) -> list[Table]:
+        return [table for table in (self.main, self.validation, self.test) if table]
+
 
 @record
 class Dataset:

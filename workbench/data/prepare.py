@@ -66,7 +66,7 @@ def prepare(source: Source, settings: Settings) -> Dataset:
         rows=len(parts),
         target=target,
         columns=_columns(table, name, ignored),
-        parts=tuple(_parts(parts, y, target)),
+        parts=tuple(summarize_parts(parts, y, target)),
         split_method=split.describe_split(table, settings),
         findings=tuple(findings),
         image_shape=None if table.images is None else table.images.shape[1:],
@@ -88,6 +88,13 @@ def describe_columns(source: Source, settings: Settings) -> tuple[ColumnSummary,
         with suppress(WorkbenchError):
             excluded.append(find_column(table, given, settings, "exclude"))
     return _columns(table, target, dict.fromkeys(excluded, audit.EXCLUDED))
+
+
+def edit_later_file(dataset: Dataset, table: Table) -> Table:
+    """Give a file that was read `like` the main one the dataset's own kinds, names and derived features."""
+    source, settings = dataset.source, dataset.settings
+    table = _files(Source(source.main, source.fingerprint, test=table), settings)[Part.TEST]
+    return edits.apply_edits(table, settings.changed(rename={}), dataset.features)
 
 
 def _files(source: Source, settings: Settings) -> dict[Part, Table]:
@@ -150,7 +157,7 @@ def _columns(table: Table, target: str | None, ignored: dict[str, str]) -> tuple
     return tuple(map(described, table.frame.columns))
 
 
-def _parts(parts: Array, y: Array, target: Target) -> Iterator[PartSummary]:
+def summarize_parts(parts: Array, y: Array, target: Target) -> Iterator[PartSummary]:
     for part in (Part.TRAIN, Part.TRAIN_DEV, Part.VALIDATION, Part.TEST, Part.UNUSED):
         if len(values := y[parts == part]):
             has_shares = target.classes and part != Part.UNUSED

@@ -68,6 +68,7 @@ class Probes:
     epochs: Array
     gradient_norm: Array  # root mean square over the kernel, without the penalty
     weight_norm: Array  # likewise
+    movement: Array  # the kernel's distance from its start, as a share of its starting length
     activation_spread: Array  # each unit's standard deviation over rows, averaged
     dead_share: Array
     saturated_share: Array
@@ -83,6 +84,8 @@ class Member:
     settings: Settings
     encoding: Encoding
     weights: Array
+    epochs: int  # how long these weights were trained
+    resample: int | None = None  # which bootstrap sample they were trained on
 
 
 @record
@@ -100,6 +103,14 @@ class Decision:
     threshold: float = 0.5
     class_weights: tuple[float, ...] = ()
     tuned: bool = False  # the threshold was chosen on validation rows
+
+
+@record
+class Fit:
+    member: Member
+    decision: Decision
+    history: History
+    snapshots: dict[int, Array] = field(default_factory=dict)  # weights at a few epochs, for probing
 
 
 @dataclass(frozen=True)

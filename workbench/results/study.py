@@ -5,7 +5,7 @@ from typing import Literal
 
 from workbench.results.base import Array, Changes, Estimate, record
 from workbench.results.data import DataSummary
-from workbench.results.run import Assessment, History, Measure
+from workbench.results.run import Assessment, Fit, Measure, Predictions
 from workbench.settings import Settings, StudyPlan
 
 
@@ -22,15 +22,16 @@ class Trial:
     kept_epoch: int
     diverged: bool
     seconds: float
+    resample: int | None = None  # which bootstrap sample of the training rows
 
 
 @record
 class TrialOutcome:
     trial: Trial
-    history: History
-    train_output: Array  # on a sample of the training rows, at `train_sample`
-    train_sample: Array
-    output: Array  # on the rows that score the fold
+    fit: Fit  # its weights are kept for bagging only
+    parts: Array  # the fold, as a Part for each row
+    train: Predictions  # on a sample of the training rows
+    validation: Predictions
 
 
 @dataclass(frozen=True)

@@ -124,6 +124,9 @@ class Settings(Declared):
     max_categories: int = _network(
         50, "Category cap", "Each column's commonest levels get an input each and the rest share one.",
         at_least=2, at_most=10_000, advanced=True)
+    max_features: int | None = _network(
+        None, "Feature cap", "Use only this many columns, those that tell most in the training rows; lowers variance.",
+        at_least=1, advanced=True)
     members: int = _network(
         1, "Bagged networks", "Average this many networks, each trained on a resample; more lower variance.",
         at_least=1, at_most=100, advanced=True)

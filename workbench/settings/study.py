@@ -40,7 +40,7 @@ class StudyPlan(Declared):
         None, "Scoring", "Score on the split's validation rows, k folds, each row in turn, or repeated hold-outs.")
     folds: int | None = _option(None, "Folds", "How many folds or hold-outs.", at_least=2, at_most=1000)
     repeats: int = _option(1, "Repeats", "How many times the folds are dealt afresh.", at_least=1, at_most=100)
-    decompose: bool = _option(False, "Measure bias and variance", "Train on resamples at each value to split the error.")
+    decompose: bool = _option(False, "Measure bias and variance", "Train on resamples to split the error in two.")
     resamples: int = _option(10, "Members", "How many networks, each on its own resample.", at_least=2, at_most=100)
     keep_going: bool = _option(True, "Keep going", "Apply the best remedy and try again, while one brings a real gain.")
 # fmt: on

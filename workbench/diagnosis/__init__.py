@@ -1,0 +1,1 @@
+"""Pure functions of figures: metrics, intervals, the verdict, findings and remedies."""

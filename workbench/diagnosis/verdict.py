@@ -1,0 +1,201 @@
+"""The bias and variance verdict: a pure function of recorded figures. docs/verdict.md gives the method."""
+
+from dataclasses import dataclass
+
+from workbench.diagnosis.intervals import difference
+from workbench.diagnosis.wording import percent, percent_range, points, points_range
+from workbench.results import LABEL_NAMES, MEASURE_NAMES, Estimate, Label, Measure, Reference, Verdict
+
+MAJORITY = "Always the same answer"
+FEW_ROWS = 150  # with fewer held-out rows than this, a part that isn't clear is left open rather than guessed
+NOISE_SHARE = 0.85  # of the interval's lower arm that a part must clear: about a one-sided test at 5%
+CLEARLY_LOW = 2.5  # with few rows, a part's whole interval must lie under this many tolerances to count as low
+LITTLE_SIGNAL = 0.9  # a model that keeps this share of the constant answer's error has found next to nothing
+POOR_RECALL = 0.6
+
+
+@dataclass(frozen=True)
+class RareClass:
+    name: str
+    recall: float
+    accuracy: float
+    rebalanced_error: float  # validation error when rare classes are given equal say
+
+
+@dataclass(frozen=True)
+class Figures:
+    measure: Measure
+    train: Estimate
+    validation: Estimate
+    references: tuple[Reference, ...]
+    held_out_rows: float  # independent ones: groups where rows are grouped, and fewer where classes are rare
+    tolerance: float = 0.04
+    train_dev: Estimate | None = None
+    known_error: float | None = None
+    rare_class: RareClass | None = None
+    divergence: str = ""  # its likely cause
+    parameters: int = 0
+    train_rows: int = 0
+    suspected_leaks: tuple[str, ...] = ()
+    cross_validated: bool = False
+
+    @property
+    def held_out(self) -> Estimate:
+        """The error on unseen rows that are drawn like the training rows."""
+        return self.train_dev or self.validation
+
+
+def judge(figures: Figures) -> Verdict:
+    achievable, source = _achievable(figures)
+    bias, variance = difference(figures.train, achievable), difference(figures.held_out, figures.train)
+    mismatch = figures.train_dev and difference(figures.validation, figures.train_dev)
+
+    # Stacked from the bottom, each level held between the one below and the validation error.
+    total = figures.validation.value
+    floor = min(achievable.value, total)
+    trained = min(max(figures.train.value, floor), total)
+    held_out = min(max(figures.held_out.value, trained), total)
+    shares = floor, trained - floor, held_out - trained, total - held_out
+
+    label = _label(figures, bias, variance)
+    parts = figures.train, figures.validation, achievable, source, bias, variance, mismatch
+    return Verdict(
+        label,
+        _summary(figures, label, achievable, shares, mismatch),
+        figures.measure,
+        figures.tolerance,
+        *parts,
+        *shares,
+        references=figures.references,
+        reasoning=tuple(_reasoning(figures, achievable, source, bias, variance, mismatch)),
+    )
+
+
+def _achievable(figures: Figures) -> tuple[Estimate, str]:
+    if (known := figures.known_error) is not None:
+        return Estimate(known, known, known), "given as known for this data"
+    # The network vouches only for the worse of its two errors, so that lucky validation rows aren't read as bias.
+    own = Reference("this network", max(figures.train, figures.held_out, key=lambda error: error.value))
+    best = min([*figures.references, own], key=lambda reference: reference.error.value)
+    return best.error, f"the best result on unseen rows, from {best.name.lower()}; the true figure may be lower"
+
+
+def is_high(part: Estimate, tolerance: float) -> bool:
+    """Large enough to matter, and too large to be the luck of the split."""
+    return part.value > tolerance and part.value > NOISE_SHARE * (part.value - part.low)
+
+
+def _label(figures: Figures, bias: Estimate, variance: Estimate) -> Label:
+    if figures.divergence:
+        return "diverged"
+    high_bias, high_variance = is_high(bias, figures.tolerance), is_high(variance, figures.tolerance)
+    if high_bias:
+        return "high_bias_and_variance" if high_variance else "high_bias"
+    if high_variance:
+        return "high_variance"
+    could_be_high = max(bias.high, variance.high) > CLEARLY_LOW * figures.tolerance
+    return "inconclusive" if figures.held_out_rows < FEW_ROWS and could_be_high else "good_fit"
+
+
+_MEANINGS = {
+    "high_bias": "the network does poorly even on the rows that it trained on.",
+    "high_variance": "the network fits its training rows far better than new ones.",
+    "high_bias_and_variance": "the network does poorly on its training rows, and worse still on new ones.",
+}
+
+
+def _summary(
+    figures: Figures, label: Label, achievable: Estimate, shares: tuple[float, ...], mismatch: Estimate | None
+) -> str:
+    if label == "diverged":
+        return f"Diverged: the loss stopped being a number, so training ended. {figures.divergence}"
+    drifts = mismatch is not None and is_high(mismatch, figures.tolerance)
+    sentences = [
+        f"{LABEL_NAMES[label]}: {_meaning(figures, label, shares, drifts)}",
+        f"{MEASURE_NAMES[figures.measure].capitalize()} is {percent(figures.train.value)} on training and "
+        f"{percent_range(figures.validation)} on validation; about {percent(achievable.value)} looks achievable.",
+    ]
+    if mismatch and drifts:
+        sentences.append(
+            f"Data mismatch adds {points(mismatch.value)}: the validation rows differ from the training rows, "
+            "which regularization can't cure."
+        )
+    if _no_signal(figures):
+        sentences.append("No model found signal in these features: none clearly beats always giving the same answer.")
+    if (rare := figures.rare_class) and rare.recall < POOR_RECALL:
+        sentences.append(
+            f"Accuracy of {percent(rare.accuracy)} hides that only {percent(rare.recall)} of {rare.name} rows "
+            "are found."
+        )
+        if figures.validation.value - rare.rebalanced_error > figures.tolerance:
+            sentences.append(
+                f"The threshold is a cause: giving rare classes equal say brings it to {percent(rare.rebalanced_error)}"
+                " balanced error with no retraining."
+            )
+    if figures.suspected_leaks:
+        sentences.append(f"Treat this with care: {', '.join(figures.suspected_leaks)} may give the answer away.")
+    return " ".join(sentences)
+
+
+def _meaning(figures: Figures, label: Label, shares: tuple[float, ...], drifts: bool) -> str:
+    if label == "inconclusive":
+        way_out = "More rows would tell." if figures.cross_validated else "Cross-validation scores on all of them."
+        return f"too few rows were held out to tell bias from variance. {way_out}"
+    if label != "good_fit":
+        return _MEANINGS[label]
+    _, bias, variance, _ = shares
+    gap = figures.held_out.value - figures.train.value
+    larger = "bias" if bias > variance or gap <= 0 else "variance"
+    where = " on rows like the training rows" if drifts else ""
+    return f"neither bias nor variance is clearly high{where}, and the larger remainder is {larger}."
+
+
+def _no_signal(figures: Figures) -> bool:
+    constant = next((one.error for one in figures.references if one.name == MAJORITY), None)
+    if constant is None:
+        return False
+    best = min([figures.held_out, *(one.error for one in figures.references)], key=lambda error: error.value)
+    return best.value >= LITTLE_SIGNAL * constant.value or best.high >= constant.value
+
+
+def _reasoning(
+    figures: Figures, achievable: Estimate, source: str, bias: Estimate, variance: Estimate, mismatch: Estimate | None
+) -> list[str]:
+    def reading(part: Estimate) -> str:
+        if is_high(part, figures.tolerance):
+            return "That is high."
+        if part.value > figures.tolerance:
+            return "That would matter, but it is within the luck of the split."
+        return f"That is under the {points(figures.tolerance)} that matter."
+
+    held_out = "held-back training rows" if figures.train_dev else "validation"
+    steps = [
+        _MEASURE_NOTES[figures.measure],
+        f"About {percent_range(achievable)} looks achievable: {source}.",
+        f"Avoidable bias is training error less achievable error: {points_range(bias)}. {reading(bias)}",
+        f"Variance is the error on {held_out} less training error: {points_range(variance)}. {reading(variance)}",
+    ]
+    if mismatch:
+        steps.append(
+            f"Mismatch is validation error less the error on {held_out}: {points_range(mismatch)}. {reading(mismatch)}"
+        )
+    if is_high(variance, figures.tolerance):
+        if figures.parameters > figures.train_rows > 0:
+            steps.append(
+                f"With {figures.parameters:,} parameters for {figures.train_rows:,} training rows, "
+                "the network has room to memorize them."
+            )
+        if bias.value < 0:
+            steps.append(
+                "Training error is below what is achievable, so part of the gap is memorized noise: closing it "
+                f"would win back about {points(max(figures.held_out.value - achievable.value, 0))}."
+            )
+    return steps
+
+
+_MEASURE_NOTES = {
+    "error": "Error is the share of rows given the wrong class.",
+    "balanced_error": "One class is far commoner than the rest, so errors are averaged class by class. "
+    "Always naming the common class would then score no better than guessing.",
+    "unexplained": "Error is the share of the target's spread that the model leaves unexplained, 1 − R².",
+}

@@ -1,0 +1,33 @@
+"""Figures in words."""
+
+from workbench.results import Estimate
+
+
+def percent(share: float) -> str:
+    """Whole numbers from 10% up, and as many digits as tell something below."""
+    if abs(share) >= 100:
+        return "over 10,000%"
+    digits = 0 if (0.0995 <= abs(share) <= 0.985 or share in (0, 1) or abs(share) > 1) else 1
+    return f"{share:.{2 if 0 < abs(share) < 0.0005 else digits}%}"
+
+
+def percent_range(estimate: Estimate) -> str:
+    """Such as 24% (20–28)."""
+    if estimate.high >= 100:
+        return percent(estimate.value)
+    return f"{percent(estimate.value)} ({percent(estimate.low)[:-1]}–{percent(estimate.high)[:-1]})"
+
+
+def number_of_points(share: float) -> str:
+    size = abs(100 * share)
+    digits = "over 10,000" if size >= 10_000 else f"{size:.0f}" if size >= 9.95 else f"{size:.1f}"
+    return "−" * (share < 0 and digits != "0.0") + digits
+
+
+def points(share: float) -> str:
+    return f"{number_of_points(share)} points"
+
+
+def points_range(estimate: Estimate) -> str:
+    """Such as 2.1 points (0.6 to 3.5)."""
+    return f"{points(estimate.value)} ({number_of_points(estimate.low)} to {number_of_points(estimate.high)})"

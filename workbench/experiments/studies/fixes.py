@@ -1,0 +1,159 @@
+"""Try fixes: retrain with each suited remedy, and keep what really helps."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from workbench.data.dataset import Fold
+from workbench.data.folds import make_folds
+from workbench.diagnosis.intervals import Clusters, paired_gain
+from workbench.diagnosis.remedies import Remedy, concerns, remedies_for
+from workbench.diagnosis.wording import percent, points_range
+from workbench.errors import WorkbenchError
+from workbench.experiments.assessing import case_of
+from workbench.experiments.run import train
+from workbench.experiments.studies.curves import growing, more_data_answer, projected
+from workbench.experiments.studies.pooling import Pooled
+from workbench.experiments.studies.runner import Runner
+from workbench.experiments.studies.trial import SPLIT, with_features
+from workbench.results import MEASURE_NAMES, Changes, Run, Step, TriedRemedy
+from workbench.settings.text import describe_changes
+
+_FOLDS = 4
+_SHORTEST_BUDGET, _LONGEST_BUDGET, _RUNS_IN_BUDGET = 22.0, 900.0, 25
+_ROUND_SHARE = 0.55  # of the time left, so that there is some for the next round
+_REFINED = 3  # remedies that go on to their other strengths
+_MOST_ROUNDS = 6
+
+
+class _Round:
+    """Remedies tried from one starting point, each paired row by row with it."""
+
+    def __init__(self, runner: Runner, number: int, run: Run, applied: Changes, folds: list[Fold]) -> None:
+        self._runner, self._number, self._run, self._applied, self._folds = runner, number, run, applied, folds
+        self._earlier = tuple(one for one in runner.study.remedies if one.round < number)
+        self._tried: list[tuple[Remedy, Changes, Pooled]] = []
+        self.results: list[TriedRemedy] = []  # best first
+        ((_, self.start),) = runner.evaluate([applied], folds)
+
+    def attempt(self, remedies: Sequence[Remedy], deadline: float) -> None:
+        """Every remedy at its likeliest strength, then the most promising at their others."""
+        self._train([(one, one.strengths[0]) for one in remedies], deadline)
+        by_name = {one.name: one for one in remedies if len(one.strengths) > 1}
+        ranked = [by_name[one.name] for one in self.results if one.name in by_name]
+        self._train([(one, changes) for one in ranked[:_REFINED] for changes in one.strengths[1:]], deadline)
+        if not self.winner:
+            self._train([(one, changes) for one in ranked[_REFINED:] for changes in one.strengths[1:]], deadline)
+
+    def _train(self, attempts: list[tuple[Remedy, Changes]], deadline: float) -> None:
+        attempts = [(remedy, changes) for remedy, changes in attempts if self._can_train(changes)]
+        variants = [self._applied | changes for _, changes in attempts]
+        for position, pooled in self._runner.evaluate(variants, self._folds, deadline, programs=1):
+            self._tried.append((*attempts[position], pooled))
+            best_strengths = {
+                one[0].name: one for one in sorted(self._tried, key=lambda one: one[2].rank, reverse=True)
+            }
+            self.results = [self._judged(*one) for one in sorted(best_strengths.values(), key=lambda one: one[2].rank)]
+            self._runner.update(remedies=(*self._earlier, *self.results))
+
+    def _can_train(self, changes: Changes) -> bool:
+        try:
+            self._runner.settings_for(self._applied | changes)
+        except WorkbenchError:  # past a limit on this data
+            return False
+        return True
+
+    def _judged(self, remedy: Remedy, changes: Changes, pooled: Pooled) -> TriedRemedy:
+        scored, candidate = pooled.validation, pooled.candidate
+        clusters, measure = Clusters(len(scored.rows), scored.groups), self._runner.study.measure
+        gain = paired_gain(clusters, measure, scored.actual, self.start.errors, pooled.errors, tried=len(self._tried))
+        outcome: Any = "hurt" if candidate.diverged or gain.high < 0 else "helped" if gain.low > 0 else "no_gain"
+        errors = candidate.train.value, candidate.validation.value
+        return TriedRemedy(
+            remedy.name, remedy.addresses, changes, gain, outcome, self._number, *errors, pooled.settings
+        )
+
+    @property
+    def winner(self) -> TriedRemedy | None:
+        return next((one for one in self.results if one.outcome == "helped"), None)
+
+
+def try_fixes(runner: Runner) -> None:
+    project, dataset = runner.project, runner.dataset
+    run = start = project.run(runner.study.start_run)
+    budget = 60 * (runner.plan.minutes or 0) or min(
+        max(_SHORTEST_BUDGET, _RUNS_IN_BUDGET * run.seconds), _LONGEST_BUDGET
+    )
+    runner.plan = runner.plan.changed(minutes=budget / 60)
+    runner.update(settings=start.settings.changed(engine=None), best_run=runner.study.best_run or start.number)
+    folds, applied = _folds(runner), {}  # type: ignore[var-annotated]
+    for step in runner.study.trail:  # a resumed study goes on from its last step
+        run, applied = project.run(step.run), applied | step.remedy.changes
+
+    for number in range(len(runner.study.trail) + 1, _MOST_ROUNDS + 1):
+        runner.progress.stage = f"Round {number}"
+        this = _Round(runner, number, run, applied, folds)
+        for remedies in _waves(runner, run):
+            share = _ROUND_SHARE if runner.plan.keep_going else 1
+            this.attempt(remedies, runner.seconds + share * (budget - runner.seconds))
+            if this.winner:
+                break
+        _sum_up(runner, start, run, folds)
+        if not (winner := this.winner) or not runner.plan.keep_going:
+            break
+        description = f"{winner.name}: {describe_changes(winner.changes, run.settings)}"
+        applied = applied | winner.changes
+        run = train(
+            with_features(dataset, winner.settings), winner.settings, project, runner.progress.silent(), description
+        )
+        runner.progress.check()
+        runner.update(trail=(*runner.study.trail, Step(winner, description, run.number)), best_run=run.number)
+        _sum_up(runner, start, run, folds)
+        if runner.seconds + 2 * run.seconds > budget:
+            runner.update(notes=(*runner.study.notes, "The time ran out; more minutes might find more."))
+            break
+    project.set_current(run.number)
+    if "variance" in run.assessment.verdict.label:
+        _price_more_data(runner, folds, applied, budget)
+
+
+def _folds(runner: Runner) -> list[Fold]:
+    try:
+        return runner.folds(count=_FOLDS)
+    except WorkbenchError:  # too few rows or groups to fold
+        return make_folds(runner.dataset, "split")
+
+
+def _waves(runner: Runner, run: Run) -> Iterator[list[Remedy]]:
+    """The remedies that suit the verdict, then, in case it is mistaken, the others."""
+    verdict = run.assessment.verdict
+    case = case_of(with_features(runner.dataset, run.settings), run.settings, verdict, run.findings)
+    suited = concerns(verdict)
+    yield remedies_for(case, suited, with_standard=True)
+    yield remedies_for(case, [aim for aim in ("bias", "variance") if aim not in suited])
+
+
+def _sum_up(runner: Runner, start: Run, run: Run, folds: list[Fold]) -> None:
+    study = runner.study
+    helped = [one for one in study.remedies if one.outcome == "helped"]
+    if study.trail:
+        before, after = (percent(one.assessment.verdict.validation.value) for one in (start, run))
+        steps = ", then ".join(f"{step.remedy.name} bought {points_range(step.remedy.gain)}" for step in study.trail)
+        summary = (
+            f"{steps}. Go on with run {run.number}: its validation {MEASURE_NAMES[study.measure]} is {after}, "
+            f"against {before} at the start."
+        )
+    elif helped:
+        summary = f"{helped[0].name} helped most, by {points_range(helped[0].gain)}. Apply it to make it the next run."
+    else:
+        summary = f"None of the {len(study.remedies)} remedies tried brought a real gain, so run {start.number} stands."
+    where = "the validation rows" if folds[0].label == SPLIT else f"{len(folds)} folds of the rows outside the test set"
+    note = f"Each gain is paired row by row on {where}, and its interval is widened for the number of settings tried."
+    runner.update(summary=summary, notes=(note,))
+
+
+def _price_more_data(runner: Runner, folds: list[Fold], applied: Changes, budget: float) -> None:
+    runner.progress.stage = "More data"
+    curves = list(growing(runner, folds, (1 / 4, 1 / 2), applied, max(budget, runner.seconds) + 2))
+    if curves and (projections := projected(curves[-1])):
+        note = more_data_answer(runner, curves[-1][-1], projections)
+        runner.update(projections=projections, notes=(*runner.study.notes, note))
