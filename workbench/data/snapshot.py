@@ -59,11 +59,10 @@ def _restore(description: dict[str, Any], arrays: Any) -> Table:
         if column["levels"] is not None:
             values = pd.Categorical.from_codes(values, pd.Index(column["levels"], dtype="str"))
         columns[column["name"]] = values
-    findings = (_with_tuples(one) | {"remedy": _with_tuples(one["remedy"])} for one in description["findings"])
     return Table(
         frame=pd.DataFrame(columns, index=pd.RangeIndex(description["rows"]), copy=False),
         layout=_with_tuples(description["layout"]),
-        findings=tuple(Finding(**finding) for finding in findings),
+        findings=tuple(Finding(**_with_tuples(finding)) for finding in description["findings"]),
         sheets=tuple(description["sheets"]),
         markers=tuple(description["markers"]),
         **{name: description[name] for name in _PLAIN_FIELDS},
@@ -71,8 +70,10 @@ def _restore(description: dict[str, Any], arrays: Any) -> Table:
     )
 
 
-def _with_tuples(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+def _with_tuples(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _with_tuples(item) for name, item in value.items()}
+    return tuple(value) if isinstance(value, list) else value
 
 
 def _extra_arrays(table: Table) -> dict[str, Array]:

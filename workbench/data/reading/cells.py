@@ -115,6 +115,11 @@ def is_blank(cells: Cells) -> Array:
     return cells.among(frozenset({""}))[cells.codes] if isinstance(cells, Words) else pd.isna(cells)
 
 
+def tidied(text: str) -> str:
+    """As someone would type it: composed accents, and ordinary spaces for no-break ones."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
 def plain(text: str) -> str:
     """Without the differences that can't be seen: spacing, accents as separate marks, full-width letters."""
     if not text.isascii():
@@ -126,8 +131,8 @@ def folded(text: str) -> str:
     return plain(text).casefold()
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+def counted(count: int | np.integer, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(items: Iterable[object], most: int = 5) -> str:

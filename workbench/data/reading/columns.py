@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -20,13 +20,13 @@ from workbench.data.reading.cells import (
     Cells,
     Words,
     as_cells,
-    as_text,
     as_words,
     counted,
     folded,
     listed,
     quoted,
 )
+from workbench.data.reading.remarks import shared_finding
 from workbench.data.reading.spellings import commonest_spellings, known_spellings
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
@@ -84,9 +84,11 @@ class Typist:
     findings: list[Finding] = field(default_factory=list)
     _shared: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
 
+    def __post_init__(self) -> None:
+        self.missing = tuple(dict.fromkeys(self.settings.missing + self._learned().get("missing", ())))
+
     def convert(self, columns: dict[str, Cells]) -> dict[str, Any]:
         wanted = self.like.kinds if self.like else columns_named(self.settings.kinds, list(columns))
-        self.missing = tuple(dict.fromkeys(self.settings.missing + self._learned().get("missing", ())))
         self.layout = self._survey([cells for cells in columns.values() if isinstance(cells, Words)]) | self.layout
         values = {name: self._measured(name, cells, wanted.get(name)) for name, cells in columns.items()}
         # Only now is it known which markers the number columns use.
@@ -95,7 +97,7 @@ class Typist:
             if values[name] is None:
                 values[name] = self._labelled(name, as_words(cells), wanted.get(name))
         self.kinds = {name: self.kinds[name] for name in columns}
-        self.findings += [self._shared_finding(*about, names) for about, names in self._shared.items()]
+        self.findings += [shared_finding(*about, names) for about, names in self._shared.items()]
         return values
 
     def used(self) -> Changes:
@@ -147,7 +149,7 @@ class Typist:
         values = np.full(len(present), np.nan if kind == "number" else "NaT", parsed.dtype)
         values[present] = parsed
         unread = present & pd.isna(values)
-        if unread.any() and not self._gives_up(name, kind, words, unread, counts[present & ~unread], bool(wanted)):
+        if unread.any() and not self._tolerates(name, kind, words, unread, counts[present & ~unread], bool(wanted)):
             self.formats.pop(name, None)
             return None
         self.markers.update(compress(words.levels, ~present))
@@ -200,11 +202,8 @@ class Typist:
             message = f"{name} has {counted(infinite.sum(), 'infinite value')}, counted as missing."
             self.findings.append(Finding("infinite_values", message, columns=(name,)))
             values = np.where(infinite, np.nan, values)
-        if (
-            self._learned(name).get("unit") == "%" != own.get("unit")
-            and 0 < np.nansum(values > 0)
-            and not (values > 1).any()
-        ):
+        lost_percent = self._learned(name).get("unit") == "%" and "unit" not in own
+        if lost_percent and 0 < np.fmax.reduce(values) <= 1:
             self._shared["percent_as_fraction", ""].append(name)
         is_whole = all(
             ((part == np.floor(part)) & (np.abs(part) < EXACT_INTEGERS)).all() for part in (values[:99], values)
@@ -231,7 +230,7 @@ class Typist:
         self.formats[name] = {"date_order": order}
         return values, remarks
 
-    def _gives_up(self, name: str, kind: Kind, words: Words, unread: Array, read: Array, declared: bool) -> bool:
+    def _tolerates(self, name: str, kind: Kind, words: Words, unread: Array, read: Array, declared: bool) -> bool:
         """Whether the `unread` levels count as missing. `read` counts the cells of each level that was read."""
         rows = np.flatnonzero(unread[words.codes])
         place = f"row {rows[0] + 1:,}" if self.lines is None else f"line {self.lines[rows[0]]:,}"
@@ -250,7 +249,7 @@ class Typist:
             return True
         if len(read) and share <= 0.5 and (is_varied or kind == "date"):
             message = f"{evidence} So it is not read as {kind}s."
-            severity: Any = "warning" if share < 0.2 or kind == "date" else "note"
+            severity: Literal["note", "warning"] = "warning" if share < 0.2 or kind == "date" else "note"
             self.findings.append(Finding("mixed_column", message, severity, (name,), *self._kind_remedy(name, kind)))
         return False
 
@@ -260,7 +259,7 @@ class Typist:
         is_text = len(levels) > max(_MOST_CATEGORIES, counts[present].sum() / 2)
         kind = self.kinds[name] = wanted or ("text" if is_text else "category")
         self._note_sheet_errors(name, words)
-        for marker in self.markers.intersection(compress(words.levels, ~present & (counts > 0))):
+        for marker in sorted(self.markers.intersection(compress(words.levels, ~present))):
             self._shared["missing_marker", marker].append(name)
         if self.like and name in self.like.kinds:
             spelling = known_spellings(levels, self.like.frame[name].array.categories.tolist())
@@ -293,42 +292,10 @@ class Typist:
     def _kind_remedy(self, name: str, kind: Kind) -> tuple[str, Changes]:
         return f"Read as {kind}", {"kinds": {**self.settings.kinds, name: kind}}
 
-    @staticmethod
-    def _shared_finding(code: str, detail: str, names: list[str]) -> Finding:
-        """One finding for all the columns that it is true of."""
-        spoken = detail.replace("_", " ")
-        figure = as_text(numbers.parse_number("1,234", detail)) if detail in numbers.MARKS else ""
-        notes = {
-            "units_dropped": f"The sign {detail} is dropped and the figures are kept as written",
-            "missing_marker": f"{detail!r} marks missing numbers in this data, so it counts as missing",
-        }
-        warnings = {
-            "ambiguous_decimal": f"Either decimal mark fits. The {detail} is used, so 1,234 is {figure},",
-            "mixed_decimals": f"Decimal points and commas are mixed. Where either fits, the {detail} is used",
-            "mixed_units": f"The signs {detail} are mixed, and the figures are not converted,",
-            "percent_as_fraction": "The training data had percentages, with 45% read as 45, but no value is above 1",
-            "ambiguous_dates": f"Either order of day and month fits. Dates are read {spoken}",
-            "date_order_differs": f"Unlike in the training data, dates only fit {spoken}, and are read so",
-            "sheet_errors": f"The spreadsheet error {detail} counts as missing",
-        }
-        finding = Finding(
-            code,
-            f"{(notes | warnings)[code]} in {listed(names)}.",
-            "note" if code in notes else "warning",
-            tuple(names),
-        )
-        if code == "ambiguous_decimal":
-            other = numbers.OTHER_MARK[detail]
-            return replace(finding, remedy_label=f"Use the decimal {other}", remedy={"decimal": other})
-        if code == "ambiguous_dates":
-            other = dates.OTHER_ORDER[detail]
-            return replace(finding, remedy_label=f"Read {other.replace('_', ' ')}", remedy={"date_order": other})
-        return finding
-
 
 def _probe(levels: list[str]) -> list[str]:
     return levels[:: len(levels) // _PROBE + 1]
 
 
-def _mostly(test: Any, texts: list[str]) -> bool:
+def _mostly(test: Callable[[str], bool], texts: list[str]) -> bool:
     return bool(texts) and 2 * sum(map(test, texts)) >= len(texts)

@@ -65,7 +65,7 @@ def is_date(text: str) -> bool:
 def parse_dates(texts: list[str], order: str) -> Array:
     """NaT for what isn't a date. Layouts may be mixed, as when only some cells have a time."""
     dates = np.full(len(texts), "NaT", "datetime64[us]")
-    left, tried = np.arange(len(texts)), set()
+    left, tried = np.arange(len(texts)), set[str]()
     values = np.array(texts, object)
     for strip_zones in (False, True):
         if strip_zones:

@@ -11,33 +11,37 @@ from pathlib import Path
 from typing import Any
 
 import chardet
+import numpy as np
 
-from workbench.data.reading.files import content, opened
+from workbench.data.reading.files import BLOCK, byte_blocks, opened
 from workbench.data.reading.header import COMMENT, sort_of
 from workbench.data.reading.limits import MAX_LINE
 from workbench.errors import WorkbenchError
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "spaces": "\t"}  # spaces are read as tabs
-_ENCODINGS = (  # the ones that spreadsheets write
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
-    *("gb18030", "big5hkscs", "cp932", "cp949"),
+# Those that spreadsheets write most. Each further code page gets mistaken for cp1252 in a file with few accents.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "gb18030", "cp932", "cp949"),
 )
 _ALIGNED_CELL = {1: re.compile(r'"(?:[^"]|"")*"(?!\S)|\S+'), 2: re.compile(r'"(?:[^"]|"")*"(?!\S)|\S+(?: \S+)*')}
 _UNSPLIT = re.compile(r"[\t;|]|,(?! )|  ")
 _DECLARED = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
-_BLOCK = 1 << 18
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 
 
 def find_encoding(path: Path, given: str | None) -> tuple[str, int]:
     """The encoding, and about how many lines the file has."""
-    data = content(path)
-    lines = data.count(b"\n") or data.count(b"\r")
+    lines, telling = 0, bytearray()
+    for block in byte_blocks(path):
+        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) or block.count(b"\r")
+        # Plain ASCII reads the same in every candidate, and chardet would take longer over it than the parser does.
+        if not telling or not block.isascii() or b"\0" in block:
+            telling += block
     if given:
         return given, lines
-    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True, include_encodings=_ENCODINGS)
+    found = chardet.detect(telling, max_bytes=len(telling) or 1, prefer_superset=True, include_encodings=_ENCODINGS)
     if not found["encoding"]:
         raise WorkbenchError(f"{path.name} is not text or a workbook. Save the table as CSV or Excel.")
     return found["encoding"].lower(), lines
@@ -49,14 +53,14 @@ def text_blocks(path: Path, encoding: str, skip: int = 0) -> Iterator[str]:
         try:
             text = io.TextIOWrapper(stream, encoding)
             all(text.readline() for _ in range(skip))
-            while block := text.read(_BLOCK):
+            while block := text.read(BLOCK):
                 block += (rest := text.readline(MAX_LINE))
                 if len(rest) == MAX_LINE:
                     raise WorkbenchError(f"{path.name} has a line longer than the limit of {MAX_LINE:,} characters.")
-                if "\0" in (block := block.rstrip("\0\x1a").replace("\ufeff", "")):
-                    raise WorkbenchError(f"{path.name} holds binary data, or is not {encoding} text. Export it again.")
+                # Padding, an end-of-file mark, and the byte-order marks of files that were joined.
+                block = block.replace("\0", "").replace("\x1a", "").replace("\ufeff", "")
                 yield block if block.endswith("\n") else block + "\n"
-        except (LookupError, UnicodeError) as error:
+        except (LookupError, ValueError) as error:
             message = f"{path.name} can't be read as {encoding}. Name another encoding, such as utf-8 or cp1252."
             raise WorkbenchError(message, setting="encoding") from error
 

@@ -1,7 +1,6 @@
 """Opening a file, gzipped or not, and telling what it is from its first bytes."""
 
 import gzip
-import io
 import re
 import zipfile
 import zlib
@@ -15,6 +14,7 @@ from workbench.errors import WorkbenchError
 
 Format = Literal["text", "workbook", "parquet", "npz", "idx"]
 
+BLOCK = 1 << 18  # small enough to stay in the cache
 _GZIP = b"\x1f\x8b"
 _NOT_TABLES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0": (
@@ -42,15 +42,14 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
         raise WorkbenchError(f"Can't read {path}: {error.strerror or error}.") from error
 
 
-def content(path: Path) -> bytes:
+def byte_blocks(path: Path) -> Iterator[bytes]:
+    """The unpacked bytes, cut at line ends where there are any."""
     with opened(path) as stream:
-        check_bytes(path.name, size := path.stat().st_size)
-        if not isinstance(stream, gzip.GzipFile):
-            return stream.read()
-        unpacked = io.BytesIO()
-        while unpacked.write(stream.read(1 << 24)):
-            check_bytes(path.name, unpacked.tell(), packed=size)
-        return unpacked.getvalue()
+        size = path.stat().st_size
+        while block := stream.read(BLOCK):
+            block += stream.readline(BLOCK)
+            check_bytes(path.name, stream.tell(), packed=size)
+            yield block
 
 
 def detect_format(path: Path) -> Format:

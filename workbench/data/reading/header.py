@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from statistics import median_high
 
 from workbench.data.reading.cells import MISSING, counted, folded, listed, quoted
@@ -15,7 +15,7 @@ from workbench.results import Finding
 from workbench.settings import Settings
 
 Row = list[str]
-COMMENT = re.compile(r"#(?![\w/]*[!?]?$)|#$|//|%[ %]|%$|@(relation|attribute|data)\b|sep=", re.IGNORECASE)
+COMMENT = re.compile(r"#(?![\w/]*[!?]?$)|#$|//|%[ %]|%$|@(relation|attribute|data)\b|sep=|```", re.IGNORECASE)
 _COLUMNS_JUDGED, _ROWS_JUDGED = 60, 40
 
 
@@ -100,7 +100,9 @@ class _Sample:
         self.measured: dict[int, str] = {}  # position → number or date
         for position, cells in zip(range(_COLUMNS_JUDGED), zip_longest(*self.later, fillvalue=""), strict=False):
             sorts = Counter(sort for sort in map(sort_of, cells) if sort != "missing")
-            self.measured |= {position: sort for sort in ("number", "date") if sorts[sort] > 0.6 * sorts.total()}
+            for sort in ("number", "date"):
+                if sorts[sort] > 0.6 * sorts.total():
+                    self.measured[position] = sort
 
     def _votes(self, row: Row) -> tuple[int, int]:
         """How many cells of the number and date columns hold something else, and how many fit."""
@@ -241,6 +243,8 @@ def _has_twins(row: Row) -> bool:
 
 def _joined(upper: Row, lower: Row) -> Row:
     """A merged cell is written once, and stands over the blank cells to its right."""
-    pairs = list(zip_longest(upper, lower, fillvalue=""))
-    groups = accumulate((top for top, _ in pairs), lambda before, top: top or before)
-    return [f"{group} {name}".strip() if name else top for group, (top, name) in zip(groups, pairs, strict=True)]
+    names, group = [], ""
+    for top, name in zip_longest(upper, lower, fillvalue=""):
+        group = top or group
+        names.append(f"{group} {name}".strip() if name else top)
+    return names

@@ -12,7 +12,7 @@ import pandas as pd
 
 from workbench.data.reading.cells import as_cells, listed
 from workbench.data.reading.columns import Typist, retype
-from workbench.data.reading.files import content
+from workbench.data.reading.files import byte_blocks
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding
@@ -153,7 +153,7 @@ def read_idx(path: Path, like: Table | None) -> Table:
 
 
 def _idx_array(path: Path) -> Array:
-    data = content(path)
+    data = b"".join(byte_blocks(path))
     try:
         if not data.startswith(b"\0\0\x08"):
             raise ValueError("not unsigned bytes")
@@ -176,7 +176,7 @@ def as_images(table: Table, like: Table | None) -> Table:
     is_fit = is_fit and all(one.dtype.kind == "i" and one.min() >= 0 and one.max() <= 255 for one in columns)
     if wanted and not is_fit:
         raise WorkbenchError(
-            f"{table.name} should have {math.prod(wanted):,} columns of pixels from 0 to 255, as the training images do."
+            f"{table.name} should have {math.prod(wanted):,} pixel columns from 0 to 255, as in training."
         )
     if not shape or not is_fit or not (wanted or max(one.max() for one in columns) >= 250):
         return table

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
-from workbench.data.reading.cells import as_text, folded, plain
+from workbench.data.reading.cells import as_text, folded, plain, tidied
 from workbench.data.reading.numbers import bare_number
 
 _ANSWER_LETTERS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
@@ -33,7 +33,7 @@ def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
     key = _key_for(counts)
     chosen: dict[str, str] = {}
     ranked = sorted(counts, key=lambda level: (-counts[level], level != plain(level)))
-    return {level: chosen.setdefault(key(level), level) for level in ranked}
+    return {level: chosen.setdefault(key(level), tidied(level)) for level in ranked}
 
 
 def known_spellings(levels: Iterable[str], known: list[str]) -> dict[str, str]:

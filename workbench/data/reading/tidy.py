@@ -6,15 +6,15 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.cells import Cells, Grid, Words, as_text, counted, folded, is_blank, listed, quoted
+from workbench.data.reading.cells import Cells, Grid, Words, as_text, counted, folded, is_blank, listed, quoted, tidied
 from workbench.data.reading.header import COMMENT, sort_of
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding
 
 _TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum|summe|gesamt(summe)?|insgesamt|totale|totaal|somme|suma|итого|всего|合计|总计|合計|總計|합계"
-    r"|average|mean)( ?\(.*\))? ?:?",
+    r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt(summe)?|insgesamt|totale|totaal|somme|suma"
+    r"|итого|всего|合计|总计|合計|總計|합계)( ?\(.*\))? ?:?",
     re.IGNORECASE,
 )
 _NOTE = re.compile(r"[#*(©]|.*:|\S+ \S+ \S")
@@ -154,7 +154,7 @@ def _adds_up(grid: Grid, row: int, cells: list[str]) -> bool:
 
 def name_columns(grid: Grid, like: Table | None, without: str | None) -> dict[str, int]:
     """A unique name for each column that stays, and its position in the grid."""
-    given = [" ".join(name.split()) for name in grid.names or ()]
+    given = [" ".join(tidied(name).split()) for name in grid.names or ()]
     given += [""] * (len(grid.columns) - len(given))
     kept = [at for at, cells in enumerate(grid.columns) if given[at] or not is_blank(cells).all()]
     if like and grid.names is None and (by_position := _by_position(grid, kept, like, without)):
