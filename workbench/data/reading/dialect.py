@@ -21,7 +21,7 @@ from workbench.errors import WorkbenchError
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "spaces": "\t"}  # spaces are read as tabs
 # Those that spreadsheets write most. Each further code page gets mistaken for cp1252 in a file with few accents.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "gb18030", "cp932", "cp949"),
 )
 _ALIGNED_CELL = {1: re.compile(r'"(?:[^"]|"")*"(?!\S)|\S+'), 2: re.compile(r'"(?:[^"]|"")*"(?!\S)|\S+(?: \S+)*')}
@@ -37,7 +37,7 @@ def find_encoding(path: Path, given: str | None) -> tuple[str, int]:
     for block in byte_blocks(path):
         lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) or block.count(b"\r")
         # Plain ASCII reads the same in every candidate, and chardet would take longer over it than the parser does.
-        if not telling or not block.isascii() or b"\0" in block:
+        if not block.isascii() or b"\0" in block:
             telling += block
     if given:
         return given, lines

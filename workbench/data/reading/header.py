@@ -16,6 +16,7 @@ from workbench.settings import Settings
 
 Row = list[str]
 COMMENT = re.compile(r"#(?![\w/]*[!?]?$)|#$|//|%[ %]|%$|@(relation|attribute|data)\b|sep=|```", re.IGNORECASE)
+_RULE = re.compile(r"[-=:+]*(---|===)[-=:+]*")
 _COLUMNS_JUDGED, _ROWS_JUDGED = 60, 40
 
 
@@ -83,6 +84,10 @@ def _filled(row: Row) -> int:
     return len(row) - row.count("")
 
 
+def _is_bracketed(row: Row) -> bool:
+    return any(cell.startswith(("(", "[")) for cell in row)
+
+
 def _is_comment(row: Row) -> bool:
     return bool(row and COMMENT.match(row[0]))
 
@@ -130,9 +135,9 @@ class _Sample:
             is_apart = not any(rows[index - 1]) and row != rows[first]
             odd, fitting = self._votes(row)
             is_names = odd > fitting or (not self.measured and is_apart and not self._recurs(index))
-            is_wider = all(_filled(one) < _filled(row) for one in above)
-            is_units = not is_apart and len(above) == 1 and _filled(above[0]) == _filled(row) - 1 and not above[0][0]
-            if is_names and ((is_wider and not is_units) or (is_apart and odd and self._are_notes(above))):
+            is_wider = all(_filled(one) < _filled(row) for one in above) and not _is_bracketed(row)
+            fits_better = len(row) == self.width and all(len(one) > self.width and one[-1] for one in above)
+            if is_names and (is_wider or fits_better or (is_apart and odd and self._are_notes(above))):
                 return index
         if self._is_values(rows[first]) and not self._is_numbered_header(first):
             # Rows with many gaps, or a header that looks like a comment, may come just before the first full row.
@@ -202,7 +207,7 @@ class _Sample:
         row = self.rows[start]
         above = self.rows[start - 1] if start and may_look_up else []
         below = self.rows[start + 1] if start + 1 < len(self.rows) else []
-        if _is_comment(row) and (bare := row[0].lstrip("#/% ")) and not bare.lower().startswith("of "):
+        if _is_comment(row) and (bare := row[0].lstrip("#/ ")) and not bare.lower().startswith("of "):
             row = [bare, *row[1:]]
         if self._is_labels(start + 1):
             is_grouping = _has_twins(row) or any(
@@ -224,12 +229,13 @@ class _Sample:
         if index >= len(self.rows) or self.rows[index] == self.rows[index - 1] or _is_comment(self.rows[index]):
             return False
         row = self.rows[index]
+        if any(row) and all(map(_RULE.fullmatch, filter(None, row))):
+            return True
         odd, fitting = self._votes(row)
         others = [
             cell for at, cell in enumerate(row[:_COLUMNS_JUDGED]) if at not in self.measured and cell not in MISSING
         ]
-        is_bracketed = any(cell[0] in "([" for cell in row if cell)
-        return bool(odd) and not fitting and not self._recurs(index) and (odd > 1 or is_bracketed or not others)
+        return bool(odd) and not fitting and not self._recurs(index) and (odd > 1 or _is_bracketed(row) or not others)
 
 
 def _first_levels(like: Table) -> list[str]:

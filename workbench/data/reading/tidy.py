@@ -17,6 +17,7 @@ _TOTAL = re.compile(
     r"|итого|всего|合计|总计|合計|總計|합계)( ?\(.*\))? ?:?",
     re.IGNORECASE,
 )
+_SUBTOTALS = frozenset({"Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "Sub Total", "Zwischensumme", "小计"})
 _NOTE = re.compile(r"[#*(©]|.*:|\S+ \S+ \S")
 _LONGEST_FOOTER = 30
 
@@ -34,6 +35,8 @@ def leave_out_rows(name: str, grid: Grid) -> Array:
     empty = filled == 0
     comments, headers = _comments(grid, filled), _repeated_headers(grid)
     totals, notes = _footer(grid, np.where(comments, 0, filled))
+    for cells in grid.columns[:2]:
+        totals |= cells.among(_SUBTOTALS)[cells.codes] if isinstance(cells, Words) else False
     out = empty | comments | headers | totals | notes
     if out.all():
         raise WorkbenchError(f"{name} has a header but no rows under it.")
@@ -106,21 +109,26 @@ def _footer(grid: Grid, filled: Array) -> tuple[Array, Array]:
     usual = np.median(filled[used[:1000]]) if len(used) else 0
     last = used[1:][-_LONGEST_FOOTER:]
     # What follows a blank line is set apart from the table, unless blank lines are all over it.
-    gaps = last[filled[last - 1] == 0]
+    gaps = last[filled[last - 1] == 0] if len(used) > 1 and (np.diff(used) > 1).mean() <= 0.5 else []
     for row in last[::-1]:
         cells = _row(grid, row)
         position, first = next((at, cell) for at, cell in enumerate(cells) if cell)
-        is_word = sort_of(first) == "word"
-        if len(used) > 2 and (_is_total_label(grid.columns[position], first) or _adds_up(grid, row, cells)):
+        is_labelled = sum(sort_of(cell) == "word" for cell in cells[:50]) == 1 or "total" in first.lower()
+        if len(used) > 2 and (
+            (is_labelled and _is_total_label(grid.columns[position], first)) or _adds_up(grid, row, cells)
+        ):
             totals[row] = True
-        elif is_word and 2 * filled[row] <= max(usual, 2) and usual > 1:
-            is_apart = len(gaps) and gaps[0] <= row
-            is_alone = filled[row] == 1 and (row in grid.short_rows or (usual > 2 and _NOTE.match(first)))
-            if not (is_apart or is_alone or first.endswith(":") or _holds_values(grid.columns[position], used[:-1])):
-                break
-            notes[row] = True
+            continue
+        is_apart = bool(len(gaps) and gaps[0] <= row)
+        is_short, is_prose = row in grid.short_rows, bool(_NOTE.match(first))
+        if filled[row] == 1:
+            is_note = is_apart or is_short or (is_prose and usual > 2)
         else:
+            is_note = is_apart and (is_prose or 2 * filled[row] <= usual)
+        is_out_of_place = 2 * filled[row] <= usual and _holds_values(grid.columns[position], used[:-1])
+        if sort_of(first) != "word" or filled[row] >= usual or not (is_note or is_out_of_place):
             break
+        notes[row] = True
     return totals, notes
 
 

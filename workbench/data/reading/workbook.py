@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 from workbench.data.reading import limits
-from workbench.data.reading.cells import Grid, as_cells, as_text, folded, listed
+from workbench.data.reading.cells import Grid, as_cells, as_text, counted, folded, listed
 from workbench.data.reading.header import find_head
 from workbench.data.table import Placement, Table
 from workbench.errors import WorkbenchError
@@ -28,7 +28,7 @@ def read_workbook(path: Path, settings: Settings, like: Table | None) -> Grid:
         sheets = tuple(one.name for one in about)
         shown = [one.name for one in about if one.visible == type(one.visible).Visible]
         given = _named_sheet(path, sheets, settings.sheet, like)
-        candidates = [book.get_sheet_by_name(name) for name in ([given] if given else shown)]
+        candidates = [book.get_sheet_by_name(name, load_merged_cells=True) for name in ([given] if given else shown)]
         if not (candidates := [sheet for sheet in candidates if sheet.height]):
             raise WorkbenchError(f"Sheet {given} of {path.name} is empty." if given else f"{path.name} is empty.")
         sheet = max(candidates, key=lambda one: _promise(one, like))
@@ -39,6 +39,9 @@ def read_workbook(path: Path, settings: Settings, like: Table | None) -> Grid:
     if not (body := rows[skipped + head.body :]):
         raise WorkbenchError(f"{path.name} has a header but no rows under it.")
     findings = list(head.findings)
+    if merged := _fill_merged(rows, sheet, skipped + head.body):
+        message = f"Repeated the value of {counted(merged, 'merged cell')} in each row that it covers."
+        findings.append(Finding("merged_cells", message, "note"))
     if others := [one.name for one in candidates if one is not sheet]:
         message = f"Read the sheet {sheet.name}, and not {listed(others)}."
         findings.append(Finding("sheet_chosen", message, "note", (), f"Read {others[0]}", {"sheet": others[0]}))
@@ -47,9 +50,26 @@ def read_workbook(path: Path, settings: Settings, like: Table | None) -> Grid:
     return Grid(columns, head.names, layout, findings, skipped + head.body, sheets=sheets)
 
 
+def _fill_merged(rows: list[list[Any]], sheet: Any, first_row: int) -> int:
+    """A cell merged down a column holds its value only at the top. Gives how many there were."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        ranges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        return 0
+    count = 0
+    for (top, left), (bottom, right) in ranges:
+        if first_row <= top < min(bottom, len(rows)) and left == right < len(rows[top]):
+            count += 1
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
+    return count
+
+
 def read_typed_sheet(path: Path, layout: Changes, placement: Placement) -> pd.DataFrame:
     with _workbook(path) as book:
-        rows = _rows(path, book.get_sheet_by_name(layout["sheet"]))[placement.lines_above :]
+        rows = _rows(path, book.get_sheet_by_name(layout["sheet"], load_merged_cells=False))[placement.lines_above :]
     whole = [[int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row] for row in rows]
     return pd.DataFrame(whole, dtype=object)[list(placement.columns)]
 
