@@ -8,11 +8,8 @@ import csv
 import io
 import re
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,10 +65,9 @@ class Body:
         options |= {"usecols": list(columns), "index_col": False, "skip_blank_lines": False, "keep_default_na": False}
         try:
             with (
-                ThreadPoolExecutor(1) as pool,
                 warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
             ):
-                return pd.read_csv(_Stream(blocks(), pool), **self.dialect.options, **options).rename(columns=int)
+                return pd.read_csv(_Stream(blocks()), **self.dialect.options, **options).rename(columns=int)
         except pd.errors.ParserError as error:
             lines, _ = self.walk(self.width, 0)
             raise open_quote(self.path, lines[-1]) from error
