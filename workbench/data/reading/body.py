@@ -64,9 +64,7 @@ class Body:
 
         options |= {"usecols": list(columns), "index_col": False, "skip_blank_lines": False, "keep_default_na": False}
         try:
-            with (
-                warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning),
-            ):
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 return pd.read_csv(_Stream(blocks()), **self.dialect.options, **options).rename(columns=int)
         except pd.errors.ParserError as error:
             lines, _ = self.walk(self.width, 0)
