@@ -163,6 +163,9 @@ class Chart:
     height: int = 280  # in pixels, what suits it at about 450 wide
     wide: bool = False  # it needs a whole row of a page
 
+    def width_in(self, page_width: int, charts_in_row: int) -> int:
+        return page_width if self.wide else page_width // 2 - 6 if charts_in_row > 1 else page_width * 2 // 3
+
 
 def show_number(value: float, unit: str = "number", digits: int = 4) -> str:
     """A value as an axis or a read-out writes it."""

@@ -96,5 +96,5 @@ def gradient_check_blocks(run: Run) -> list[Block]:
     ]
     failed = [one.layer for one in checks if not one.passed]
     answer = f"They disagree in {', '.join(failed)}." if failed else "They agree."
-    text = f"The gradients that training uses, a, were compared with measured slopes, b, as ‖a − b‖ / (‖a‖ + ‖b‖). {answer}"
+    text = f"The gradients, a, were compared with measured slopes, b, as ‖a − b‖ / (‖a‖ + ‖b‖). {answer}"
     return titled("Gradient check", [Text(text), Table(columns, rows)])
