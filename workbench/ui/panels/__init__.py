@@ -1,0 +1,1 @@
+"""What stands around the tabs: the settings form, the verdict and the runs table."""

@@ -1,0 +1,143 @@
+"""The first page: open a file, pick up earlier work, or start from a sample or a worked example."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QSize, Qt
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+
+from workbench.data.examples import EXAMPLES, Example
+from workbench.data.samples import SAMPLES
+from workbench.ui import look
+from workbench.ui.actions import Actions
+from workbench.ui.widgets.asking import Asker
+from workbench.ui.widgets.basic import (
+    STRETCH,
+    Elided,
+    Slot,
+    button,
+    column,
+    empty_out,
+    holder,
+    label,
+    paragraph,
+    plain_tip,
+    row,
+    scrolled,
+)
+
+_ACROSS = 4
+
+
+def lock_of(project: Path) -> QLockFile:
+    """Held by the window that has an unnamed project open. A crash leaves it stale, which frees it."""
+    lock = QLockFile(f"{project}.lock")
+    lock.setStaleLockTime(0)
+    return lock
+
+
+def is_in_use(project: Path) -> bool:
+    is_free = (lock := lock_of(project)).tryLock(0)
+    lock.unlock()
+    return not is_free
+
+
+class Card(QPushButton):
+    def __init__(self, title: str, text: str, slot: Slot) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(text)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        name, detail = paragraph(title, "strong"), paragraph(text, "hint")
+        for words in (name, detail):
+            words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._lines = column(name, detail, STRETCH, spacing=3, margins=(12, 9))
+        self.setLayout(self._lines)
+        self.clicked.connect(lambda: slot())
+
+    def sizeHint(self) -> QSize:
+        return self._lines.sizeHint()
+
+
+def _grid(cards: Sequence[Card]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(10)
+    for position, card in enumerate(cards):
+        grid.addWidget(card, *divmod(position, _ACROSS))
+        grid.setColumnStretch(position % _ACROSS, 1)
+    return grid
+
+
+class StartPage(QWidget):
+    def __init__(
+        self, actions: Actions, ask: Asker, open_: Callable[[str], object], run_example: Callable[[Example], object]
+    ) -> None:
+        super().__init__()
+        self._ask, self._open = ask, open_
+        self._earlier = column(spacing=6)
+        (logo := label()).setPixmap(look.application_icon().pixmap(QSize(52, 52), self.devicePixelRatioF()))
+        drop = paragraph("or drop a CSV, a workbook, a folder of pictures or a project anywhere here.", "hint")
+        self.back = actions.button("back")
+        side = holder(
+            column(
+                logo,
+                paragraph("Diagnostics Workbench", "title"),
+                paragraph("Is this model any good, what is holding it back, and what should you change?", "muted"),
+                8,
+                actions.button("open", "primary", "Open data or a project…"),
+                drop,
+                self.back,
+                10,
+                self._earlier,
+                STRETCH,
+            )
+        )
+        side.setFixedWidth(260)
+        samples = [Card(one.title, one.description, partial(open_, one.name)) for one in SAMPLES.values()]
+        examples = [Card(one.title, one.look_for, partial(run_example, one)) for one in EXAMPLES]
+        cards = column(
+            row(label("Samples", "heading"), label("Pick one, then press Train.", "muted"), STRETCH),
+            _grid(samples),
+            14,
+            row(label("Worked examples", "heading"), label("Each trains as soon as you pick it.", "muted"), STRETCH),
+            _grid(examples),
+            STRETCH,
+        )
+        (page := holder(row(side, cards, spacing=36, margins=(32, 26), grow=1))).setMaximumWidth(1400)
+        self.setLayout(column(scrolled(row(page), on_panel=False)))
+
+    def show_earlier(self, recent: Sequence[Path], unnamed: Sequence[tuple[Path, str]]) -> None:
+        """`unnamed` holds each project that was never given a name, and what is in it."""
+        empty_out(self._earlier)
+        if unnamed:
+            self._earlier.addWidget(label("Unsaved work", "heading"))
+        for path, contents in unnamed:
+            when = f"{datetime.fromtimestamp(path.stat().st_mtime):%d %b %Y, %H:%M}" if path.exists() else ""
+            entry = holder(row(self._entry(path, when, contents), spacing=0, grow=0))
+            discard = button("", partial(self._discard, path, contents, entry), "flat", "Discard this work")
+            discard.setIcon(look.icon("close"))
+            discard.setAccessibleName("Discard")
+            entry.layout().addWidget(discard)  # type: ignore[union-attr]
+            self._earlier.addWidget(entry)
+        if recent:
+            self._earlier.addSpacing(6)
+            self._earlier.addWidget(label("Recent projects", "heading"))
+        for path in recent:
+            self._earlier.addWidget(self._entry(path, path.stem, str(path.parent)))
+
+    def _entry(self, path: Path, title: str, detail: str) -> QWidget:
+        link = button(title, partial(self._open, str(path)), "link")
+        link.setToolTip(plain_tip(str(path)))
+        return holder(column(link, Elided(detail, "hint"), spacing=0))
+
+    def _discard(self, path: Path, contents: str, entry: QWidget) -> None:
+        if self._ask.confirms(f"Discard {contents}?", "This can't be undone.", "Discard") and not is_in_use(path):
+            with suppress(OSError):
+                path.unlink(missing_ok=True)
+                entry.hide()

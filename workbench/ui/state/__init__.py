@@ -1,0 +1,1 @@
+"""What the window shows and does, without Qt. It is changed on the GUI thread only."""

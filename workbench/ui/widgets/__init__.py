@@ -1,0 +1,1 @@
+"""The parts that the pages and tabs are made of."""

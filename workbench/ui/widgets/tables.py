@@ -1,0 +1,222 @@
+"""Sortable, copyable tables of records and of data frames. A cell's text is made only when it is looked at."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+
+from workbench.ui import look
+from workbench.ui.state.jobs import Job, Jobs
+from workbench.ui.widgets.basic import plain_tip
+
+Index = QModelIndex | QPersistentModelIndex
+# As plain numbers, since views ask for roles thousands of times in one repaint.
+_DISPLAY, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
+    Qt.ItemDataRole[name + "Role"].value for name in ("Display", "Edit", "ToolTip", "TextAlignment", "Foreground")
+)
+_LEFT, _RIGHT = (Qt.AlignmentFlag[side] | Qt.AlignmentFlag.AlignVCenter for side in ("AlignLeft", "AlignRight"))
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_MOST_COPIED, _MOST_FITTED, _WIDEST = 50_000, 40, 340
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    text: Callable[[Any], str]
+    key: Callable[[Any], Any] | None = None  # what it sorts by, if not its text
+    is_number: bool = False
+    colour: Callable[[Any], str] | None = None  # a name from `look`, or nothing
+    edit: Callable[[Any, str], object] | None = None
+    tip: str = ""
+
+
+class RecordModel(QAbstractTableModel):
+    def __init__(self, parent: "Table") -> None:
+        super().__init__(parent)
+        self.columns: Sequence[Column] = ()
+        self.records: Sequence[Any] = ()
+        self._given: Sequence[Any] = ()
+        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+
+    def fill(self, columns: Sequence[Column], records: Sequence[Any]) -> None:
+        self.columns, self._given = columns, records
+        self.sort(*self._sorting)
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting, records = (column, order), self._given
+        if 0 <= column < len(self.columns):
+            key = self.columns[column].key or self.columns[column].text
+            records = sorted(records, key=key, reverse=order == Qt.SortOrder.DescendingOrder)
+        self._show(records)
+
+    def _show(self, records: Sequence[Any]) -> None:
+        self.beginResetModel()
+        self.records = records
+        self.endResetModel()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.records)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.columns)
+
+    def text(self, row: int, column: int) -> str:
+        return self.columns[column].text(self.records[row])
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role in (_DISPLAY, _EDIT):
+            return self.text(index.row(), index.column())
+        if role == _ALIGNMENT:
+            return _RIGHT if self.columns[index.column()].is_number else _LEFT
+        if role == _COLOUR and (colour := self.columns[index.column()].colour):
+            return look.colour(name) if (name := colour(self.records[index.row()])) else None
+        if role == _TIP:
+            text = self.text(index.row(), index.column())
+            return plain_tip(text if len(text) > 24 else self.columns[index.column()].tip)
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _ALIGNMENT, _TIP):
+            return None
+        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        one = self.columns[section]
+        return {_DISPLAY: one.title, _TIP: plain_tip(one.tip or one.title)}.get(
+            role, _RIGHT if one.is_number else _LEFT
+        )
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        is_editable = index.isValid() and self.columns[index.column()].edit
+        return _READ_ONLY | Qt.ItemFlag.ItemIsEditable if is_editable else _READ_ONLY
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        if (edit := self.columns[index.column()].edit) and value != self.data(index):
+            edit(self.records[index.row()], value)
+        return True
+
+
+class FrameModel(RecordModel):
+    """Its records are row positions. A million of them are sorted on a worker."""
+
+    def __init__(self, parent: "Table", jobs: Jobs) -> None:
+        super().__init__(parent)
+        self._jobs, self._frame = jobs, pd.DataFrame()
+
+    def show_frame(self, frame: pd.DataFrame) -> None:
+        def column(position: int, name: object, kind: Any) -> Column:
+            return Column(str(name), lambda row: _cell(frame.iat[row, position]), is_number=kind.kind in "iuf")
+
+        self._frame, self._sorting = frame, (-1, Qt.SortOrder.AscendingOrder)
+        self.fill([column(position, *one) for position, one in enumerate(frame.dtypes.items())], range(len(frame)))
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        lane, frame = f"sorting {id(self)}", self._frame
+        self._jobs.drop(lane)
+        if 0 <= column < frame.shape[1]:
+            ascending = order == Qt.SortOrder.AscendingOrder
+            self._jobs.replace(lane, Job(lambda _: _order(frame.iloc[:, column], ascending), self._show))
+        else:
+            self._show(self._given)
+
+
+def _order(values: pd.Series, ascending: bool) -> np.ndarray:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        values = values.cat.reorder_categories(values.cat.categories.sort_values())
+    return values.reset_index(drop=True).sort_values(ascending=ascending, kind="stable").index.to_numpy()
+
+
+def _cell(value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float | np.floating):
+        return f"{value:.{7 if isinstance(value, np.float32) else 10}g}"
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
+
+
+class Table(QTableView):
+    def __init__(self, name: str, jobs: Jobs | None = None) -> None:
+        """Give `jobs` to show data frames."""
+        super().__init__()
+        self.rows = FrameModel(self, jobs) if jobs else RecordModel(self)
+        self.setModel(self.rows)
+        self.setAccessibleName(name)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        self.setSortingEnabled(True)
+        copy = QAction("Copy", self)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self.copy)
+        self.addAction(copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    @property
+    def is_editing(self) -> bool:
+        return self.state() == QAbstractItemView.State.EditingState
+
+    def fill(
+        self, columns: Sequence[Column], records: Sequence[Any], stretch: int | None = None, widest: int = _WIDEST
+    ) -> None:
+        position = self.verticalScrollBar().value()
+        self.rows.fill(columns, records)
+        self._fit_columns(stretch, widest)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(position)
+
+    def show_frame(self, frame: pd.DataFrame | None) -> None:
+        assert isinstance(self.rows, FrameModel)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.rows.show_frame(pd.DataFrame() if frame is None else frame)
+        self._fit_columns(None, _WIDEST)
+
+    def _fit_columns(self, stretch: int | None, widest: int) -> None:
+        """From a few rows, where Qt would measure a thousand."""
+        model, width, header = self.rows, self.fontMetrics().horizontalAdvance, self.horizontalHeader()
+        count, fitted = len(model.records), model.columns[:_MOST_FITTED]
+        sample = range(0, count, max(1, count * len(fitted) // 200))
+        for position, one in enumerate(fitted):
+            texts = [one.title, *(model.text(row, position) for row in sample)]
+            mode = QHeaderView.ResizeMode.Stretch if position == stretch else QHeaderView.ResizeMode.Interactive
+            header.setSectionResizeMode(position, mode)
+            if position != stretch:
+                header.resizeSection(position, min(max(width(text[:80]) for text in texts) + 26, widest))
+
+    def fit_height(self, most_rows: int) -> None:
+        rows = min(self.rows.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 10)
+
+    def selected_rows(self) -> list[int]:
+        spans = self.selectionModel().selection()
+        return list(dict.fromkeys(row for one in spans.toList() for row in range(one.top(), one.bottom() + 1)))
+
+    def selected_record(self) -> Any:
+        return self.rows.records[rows[0]] if (rows := self.selected_rows()) else None
+
+    def copy(self) -> None:
+        """The selected rows, or all, under their headings, as a spreadsheet pastes them."""
+        model, across = self.rows, range(len(self.rows.columns))
+        rows = sorted(self.selected_rows()) or range(len(model.records))
+        most = max(_MOST_COPIED // max(len(across), 1), 1)
+        writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
+        writer.writerow(one.title for one in model.columns)
+        writer.writerows([model.text(row, position) for position in across] for row in rows[:most])
+        if len(rows) > most:
+            writer.writerow([f"… and {len(rows) - most:,} more rows, too many for the clipboard"])
+        QApplication.clipboard().setText(text.getvalue())
