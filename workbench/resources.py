@@ -2,8 +2,10 @@
 
 import os
 import tempfile
+import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -35,3 +37,14 @@ def writing(path: Path, inputs: Iterable[Path | str | None] = ()) -> Iterator[Pa
             scratch.replace(path)
     except OSError as error:
         raise WorkbenchError(f"Can't write {path}: {error.strerror or error}. Choose another place.") from error
+
+
+def log_bug(error: BaseException) -> str:
+    """Write the traceback to the log, and return what to tell the user."""
+    message = f"Something went wrong inside the workbench ({type(error).__name__})."
+    try:
+        with (log := user_folder() / "workbench.log").open("a", encoding="utf-8") as file:
+            print(datetime.now().isoformat(timespec="seconds"), *traceback.format_exception(error), sep="\n", file=file)
+    except OSError:
+        return f"{message} {error}"
+    return f"{message} The details are in {log}."

@@ -16,6 +16,7 @@ MOST_UNITS = 0.6  # of a layer, dead or saturated
 VANISHED = 1e-3  # the first layer's gradient over the last one's
 EXPLODED = 100.0
 TINY_BATCH = 8
+_HIGH_RATE = 4  # times the usual one; up to here, the rate isn't suspected
 _SQUASHING = ("sigmoid", "tanh")
 
 
@@ -27,7 +28,7 @@ class Evidence:
     constant_loss: float  # the training loss of always giving the same answer
     validation_loss: Estimate
     input_spreads: Array  # root mean square of each encoded input
-    has_bias: bool  # the verdict found high bias
+    has_bias: bool  # the verdict found high bias, and not only because of the threshold
     usual_rate: float  # the learning rate that suits this optimizer
 
     @property
@@ -115,7 +116,7 @@ def _rate_too_high(e: Evidence) -> Finding | None:
     loss, rate = e.history.train_loss / e.constant_loss, e.settings.learning_rate or 0
     if e.history.ending == "diverged":
         evidence = "the loss grew until it was no longer a number"
-    elif rate <= 2 * e.usual_rate or not len(loss):
+    elif rate <= _HIGH_RATE * e.usual_rate or not len(loss):
         return None
     elif np.median(loss) > 1.05:
         evidence = "the training loss is worse than that of always giving the same answer"
@@ -160,7 +161,7 @@ def _dead_units(e: Evidence) -> Finding | None:
     if not (units := _worst_layer(e.probes, e.probes.dead_share)):
         return None
     message = f"{units} are dead: they give zero for every row and have stopped learning."
-    if (e.settings.learning_rate or 0) > 2 * e.usual_rate:
+    if (e.settings.learning_rate or 0) > _HIGH_RATE * e.usual_rate:
         return _finding("dead_units", message, "Lower the learning rate", learning_rate=_lower_rate(e))
     return _finding("dead_units", message, "Use leaky ReLU", activation="leaky_relu")
 
@@ -207,7 +208,7 @@ def _still_improving(e: Evidence) -> Finding | None:
     span = max(1, epochs // 5)
     if history.ending == "early_stop":
         kept = history.train_loss[max(history.kept_epoch, 1) - 1]
-        if not e.has_bias or history.train_loss[-1] > 0.98 * kept:
+        if not e.has_bias or history.train_loss[-1] >= kept:
             return None
         message = (
             f"Early stopping kept epoch {history.kept_epoch} while training loss was still falling, "
@@ -218,7 +219,8 @@ def _still_improving(e: Evidence) -> Finding | None:
         )
     loss = history.validation_loss
     earlier = loss[:-span].min()
-    if earlier - loss[-1] < max(0.02 * earlier, 0.015 * e.constant_loss):
+    fall = earlier - loss[-1]
+    if fall < 0.015 * e.constant_loss and not (e.learned_little and fall > 0.1 * abs(loss[0] - loss[-1])):
         return None
     message = (
         f"Training ended while still improving: validation loss fell from {earlier:.3g} to {loss[-1]:.3g} "

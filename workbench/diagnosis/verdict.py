@@ -9,6 +9,7 @@ from workbench.results import LABEL_NAMES, MEASURE_NAMES, Estimate, Label, Measu
 MAJORITY = "Always the same answer"
 FEW_ROWS = 150  # with fewer held-out rows than this, a part that isn't clear is left open rather than guessed
 NOISE_SHARE = 0.85  # of the interval's lower arm that a part must clear: about a one-sided test at 5%
+SECOND_PART_SHARE = 0.5  # the same, about one standard error, once the other part is clearly high
 CLEARLY_LOW = 2.5  # with few rows, a part's whole interval must lie under this many tolerances to count as low
 LITTLE_SIGNAL = 0.9  # a model that keeps this share of the constant answer's error has found next to nothing
 POOR_RECALL = 0.6
@@ -80,15 +81,23 @@ def _achievable(figures: Figures) -> tuple[Estimate, str]:
     return best.error, f"the best result on unseen rows, from {best.name.lower()}; the true figure may be lower"
 
 
-def is_high(part: Estimate, tolerance: float) -> bool:
+def is_high(part: Estimate, tolerance: float, noise_share: float = NOISE_SHARE) -> bool:
     """Large enough to matter, and too large to be the luck of the split."""
-    return part.value > tolerance and part.value > NOISE_SHARE * (part.value - part.low)
+    return part.value > tolerance and part.value > noise_share * (part.value - part.low)
+
+
+def _high_parts(figures: Figures, bias: Estimate, variance: Estimate) -> tuple[bool, bool]:
+    """With few rows, once one part is clearly high the fit is not good, and the other needs less proof."""
+    clear = is_high(bias, figures.tolerance), is_high(variance, figures.tolerance)
+    if any(clear) and figures.held_out_rows < FEW_ROWS:
+        return is_high(bias, figures.tolerance, SECOND_PART_SHARE), is_high(variance, figures.tolerance, SECOND_PART_SHARE)
+    return clear
 
 
 def _label(figures: Figures, bias: Estimate, variance: Estimate) -> Label:
     if figures.divergence:
         return "diverged"
-    high_bias, high_variance = is_high(bias, figures.tolerance), is_high(variance, figures.tolerance)
+    high_bias, high_variance = _high_parts(figures, bias, variance)
     if high_bias:
         return "high_bias_and_variance" if high_variance else "high_bias"
     if high_variance:
@@ -165,7 +174,7 @@ def _reasoning(
         if is_high(part, figures.tolerance):
             return "That is high."
         if part.value > figures.tolerance:
-            return "That would matter, but it is within the luck of the split."
+            return "That would matter, but the luck of the split could explain it."
         return f"That is under the {points(figures.tolerance)} that matter."
 
     held_out = "held-back training rows" if figures.train_dev else "validation"

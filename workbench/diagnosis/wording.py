@@ -21,7 +21,7 @@ def percent_range(estimate: Estimate) -> str:
 def number_of_points(share: float) -> str:
     size = abs(100 * share)
     digits = "over 10,000" if size >= 10_000 else f"{size:.0f}" if size >= 9.95 else f"{size:.1f}"
-    return "−" * (share < 0 and digits != "0.0") + digits
+    return f"−{digits}" if share < 0 and digits != "0.0" else digits
 
 
 def points(share: float) -> str:

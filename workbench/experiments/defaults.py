@@ -13,6 +13,7 @@ from workbench.training.engine import choose_engine
 from workbench.training.layout import Layout
 
 _USUAL_RATES = {"adam": 2e-3, "adamw": 2e-3, "rmsprop": 1e-3, "momentum": 1e-2, "sgd": 3e-2}
+_MANY_ROWS = 2000
 _encodings: WeakKeyDictionary[Dataset, dict[tuple[object, ...], Encoding]] = WeakKeyDictionary()
 
 
@@ -22,21 +23,28 @@ def usual_rate(settings: Settings) -> float:
 
 def _automatic(dataset: Dataset, settings: Settings) -> Changes:
     rows, rate = len(dataset.rows(Part.TRAIN)), usual_rate(settings)
+    # The more columns there are for each row, the more noise there is to fit.
+    shared = {"dropout": 0.1, "l2": float(f"{min(0.025 * len(dataset.features) / rows, 0.02):.1g}"), "monitor": "loss"}
+
+    def length(batch_size: int, steps: int, fewest: int, most: int, schedule: str) -> Changes:
+        epochs = int(np.clip(ceil(steps * batch_size / rows), fewest, most))
+        patience = max(20, epochs // 8) if schedule == "constant" else max(10, epochs // 4)
+        return {"batch_size": batch_size, "epochs": epochs, "patience": patience, "schedule": schedule}
+
     if dataset.summary.image_shape:
-        batch = 128 if rows > 10_000 and not settings.convolutions else 64 if rows > 10_000 else 32
-        epochs = int(np.clip(ceil(8000 * batch / rows), 8, 60))
-        network = {"hidden": (128,) if settings.convolutions else (256, 128), "dropout": 0.2, "l2": 0.0}
-        training = {"patience": 10, "schedule": "cosine", "monitor": "error" if rows > 10_000 else "loss"}
-    elif rows < 2000:
-        batch, epochs = 32, int(np.clip(ceil(4000 * 32 / rows), 100, 400))
-        network = {"hidden": (64, 64), "dropout": 0.1, "l2": 1e-4}
-        training = {"patience": max(20, epochs // 8), "schedule": "constant", "monitor": "loss"}
+        hidden, batch_size = ((128,), 64) if settings.convolutions else ((256, 128), 128)
+        chosen = {
+            "hidden": hidden,
+            "dropout": 0.2,
+            **length(batch_size if rows > 10_000 else 32, 7000, 8, 60, "cosine"),
+        }
+    elif rows < _MANY_ROWS:
+        rate *= 4 if len(dataset.features) <= 3 else 1  # a fine pattern in few inputs needs large weights
+        chosen = {"hidden": (64, 64), **length(32, 4000, 100, 400, "constant")}
     else:
-        batch = 64 if rows < 10_000 else 128 if rows < 100_000 else 512
-        epochs = int(np.clip(ceil(8000 * batch / rows), 10, 100))
-        network = {"hidden": (128, 128), "dropout": 0.1, "l2": 0.0}
-        training = {"patience": max(5, epochs // 4), "schedule": "cosine", "monitor": "loss"}
-    return {**network, **training, "batch_size": batch, "epochs": epochs, "learning_rate": rate}
+        batch_size, rate = (64, rate) if rows < 6000 else (128 if rows < 100_000 else 512, 2 * rate)
+        chosen = {"hidden": (128, 128), **length(batch_size, 8000, 10, 100, "cosine")}
+    return shared | chosen | {"learning_rate": rate}
 
 
 def resolve(dataset: Dataset, settings: Settings, programs: int = 1) -> Settings:

@@ -34,12 +34,16 @@ def export_model(run: Run, folder: Path, progress: Progress) -> list[Path]:
         raise WorkbenchError(f"Can't make the folder {folder}: {error.strerror}. Choose another place.") from error
     paths = [folder / name for name in ("model.keras", "encoding.json", "settings.toml")]
     with ExitStack() as stack:
-        model, encoding, settings = (stack.enter_context(writing(path, [run.data.origin])) for path in paths)
+        model, encoding, settings = (stack.enter_context(writing(path, input_files(run))) for path in paths)
         save_keras(run.members, encodings, assessment.target, model)
         encoding.write_text(json.dumps(description, indent=2, ensure_ascii=False), encoding="utf-8")
         settings.write_text(as_toml(run.settings), encoding="utf-8")
         progress.check()
     return paths
+
+
+def input_files(run: Run) -> list[str | None]:
+    return [run.data.origin, run.settings.validation_file, run.settings.test_file]
 
 
 def replay_command(run: Run) -> str:

@@ -145,8 +145,9 @@ def _boosted_trees(x: Array, y: Array, classify: bool) -> Any:
 def _network(x: Array, y: Array, classify: bool) -> Any:
     from sklearn.neural_network import MLPClassifier, MLPRegressor
 
+    penalty = min(0.03 * x.shape[1] ** 2, 15)  # more inputs offer more noise to fit
     return (MLPClassifier if classify else MLPRegressor)(
-        hidden_layer_sizes=(32,), solver="lbfgs", alpha=3.0, max_iter=150, random_state=0
+        hidden_layer_sizes=(24, 24), solver="lbfgs", alpha=penalty, max_iter=110, random_state=0
     )
 
 
@@ -154,5 +155,5 @@ _MODELS: dict[str, _Model] = {
     MAJORITY: _constant,
     "A linear model": _linear,
     "Boosted trees": _boosted_trees,
-    "A small, strongly regularized network": _network,
+    "A small regularized network": _network,
 }

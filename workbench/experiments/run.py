@@ -14,8 +14,10 @@ import numpy as np
 
 from workbench.data.dataset import Dataset
 from workbench.data.encode import Encoded, encode_rows
+from workbench.diagnosis.decision import balanced_decision
 from workbench.diagnosis.health import Evidence, examine
 from workbench.diagnosis.losses import row_loss
+from workbench.diagnosis.metrics import measured_error
 from workbench.experiments.assessing import assess, with_advice
 from workbench.experiments.defaults import preview, split_encoding, usual_rate
 from workbench.experiments.explain import explain
@@ -138,6 +140,13 @@ def _evidence(
     target, actual = assessment.target, assessment.train.predictions.actual
     constant = np.bincount(actual) / len(actual) if target.classes else actual.mean()
     constant_loss = row_loss(target, actual, np.broadcast_to(constant, (len(actual), *constant.shape)), settings.loss)
+    verdict = assessment.verdict
+    has_bias = "bias" in verdict.label
+    if has_bias and verdict.measure == "balanced_error":
+        rebalanced = measured_error(
+            verdict.measure, target, balanced_decision(target, actual), assessment.train.predictions
+        )
+        has_bias = rebalanced.value - verdict.achievable.value > verdict.tolerance
     return Evidence(
         settings,
         history,
@@ -145,7 +154,7 @@ def _evidence(
         float(constant_loss.mean()) or 1.0,
         assessment.validation.scores.metrics["loss"],
         np.sqrt(np.square(sample.x, dtype=np.float64).mean(axis=0)),
-        "bias" in assessment.verdict.label,
+        has_bias,
         usual_rate(settings),
     )
 

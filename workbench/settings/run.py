@@ -93,7 +93,8 @@ class Settings(Declared):
     activation: Activation = _network(
         "relu", "Activation", "The bend in each unit; sigmoid and tanh learn slowly in deep stacks, which adds bias.")
     initializer: Initializer = _network(
-        "he_normal", "Initializer", "How weights start: He suits ReLU, Glorot (Xavier) suits tanh; a misfit adds bias.")
+        "glorot_uniform", "Initializer",
+        "How weights start: Glorot (Xavier) suits most networks and He deep ReLU ones; a misfit adds bias.")
     l2: float | None = _network(
         None, "L2", "Keras's penalty on squared weights; more lowers variance and raises bias.", at_least=0, log=True)
     l1: float = _network(

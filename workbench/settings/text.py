@@ -27,13 +27,25 @@ def as_toml(settings: Settings) -> str:
 
 def as_command(data: str, settings: Settings) -> str:
     """The command line that trains these settings on `data`."""
-    words = ["workbench", "train", data]
-    for name, value in settings.differences(Settings()).items():
+    return f"workbench train {shlex.quote(data)} {as_flags(settings.differences(Settings()))}".rstrip()
+
+
+def way_out(remedy: Mapping[str, Any], label: str = "") -> str:
+    """A one-click remedy as flags to add to its message, for those who have no button."""
+    flags = as_flags(remedy)
+    return f" [{label or 'Way out'}: {flags}]" if flags else ""
+
+
+def as_flags(values: Mapping[str, Any]) -> str:
+    words = []
+    for name, value in values.items():
+        if value is None:
+            continue
         flag = Settings.declaration(name).flag
         if isinstance(value, bool):
             words.append(flag if value else flag.replace("--", "--no-", 1))
         else:
-            text = settings.text(name)
+            text = Settings.declaration(name).format(value)
             words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
     return shlex.join(words)
 
