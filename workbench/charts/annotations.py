@@ -41,7 +41,7 @@ def paint_over(painter: QPainter, frame: Frame) -> None:
 
 
 def _ink_on(frame: Frame, colour: Array) -> Role:
-    is_light = colour @ (0.299, 0.587, 0.114) > 140
+    is_light = colour @ (0.299, 0.587, 0.114) > (115 if frame.theme.is_dark else 155)
     return "background" if is_light == frame.theme.is_dark else "text"
 
 

@@ -30,7 +30,7 @@ def error_axis(measure: str, errors: Iterable[float], low: float | None = None) 
 
 
 def rows_height(rows: int) -> int:
-    return max(170, 110 + 24 * rows)
+    return max(170, 115 + 24 * rows)
 
 
 def interval_bars(

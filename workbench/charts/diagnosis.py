@@ -1,5 +1,7 @@
 """Charts of a verdict."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.charts.common import error_axis, interval_bars
@@ -19,7 +21,7 @@ _RADIUS, _DARTS = 0.72, 9
 
 
 def error_split_chart(verdict: Verdict) -> Chart:
-    title = f"Where the {percent(verdict.validation.value)} validation {MEASURE_NAMES[verdict.measure]} comes from"
+    title = f"Where the validation error of {percent(verdict.validation.value)} comes from"
     if verdict.label == "diverged":
         return Chart("Where the error comes from", note=_DIVERGED)
     parts = [
@@ -73,4 +75,6 @@ def references_chart(verdict: Verdict) -> Chart:
     roles: list[Role] = [role for *_, role in models]
     axis = error_axis(verdict.measure, (error.high for error in errors), low=0)
     note = "On unseen rows; shorter is better" if models else "No reference model was trained."
-    return interval_bars("The network beside simpler models", names, errors, roles, axis, note=note)
+    return replace(
+        interval_bars("The network beside simpler models", names, errors, roles, axis, note=note), height=280
+    )

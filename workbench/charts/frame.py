@@ -18,7 +18,8 @@ _LARGEST_TILE = 120
 
 
 class Frame:
-    def __init__(self, chart: Chart, theme: Theme, font: QFont, width: float, height: float) -> None:
+    def __init__(self, chart: Chart, theme: Theme, font: QFont, width: float, height: float, density: float) -> None:
+        self.density = density  # device pixels to a pixel
         self.chart, self.theme, self.bounds = chart, theme, QRectF(0, 0, width, height)
         self.x, self.y = Scale.of(chart, "x"), Scale.of(chart, "y")
         self.font, self._title_font = font, QFont(font)
@@ -33,6 +34,12 @@ class Frame:
         colour = QColor(self.theme.colour(role))
         colour.setAlphaF(opacity)
         return colour
+
+    def pen(self, role: Role, width: float) -> QPen:
+        """For pyqtgraph's items: it keeps its width whatever the axes' scales."""
+        pen = QPen(self.colour(role), width * self.density, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+        pen.setCosmetic(True)
+        return pen
 
     def across(self, values: Values) -> Array:
         """The pixel of each x."""
@@ -83,9 +90,17 @@ class Frame:
     def width_of(self, text: str) -> float:
         return self.metrics.horizontalAdvance(text)
 
-    def fitted(self, text: str, width: float, metrics: QFontMetricsF | None = None) -> str:
-        """Cut in the middle, since long names often differ only at their ends."""
-        return (metrics or self.metrics).elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, width + 1)
+    def fitted(self, text: str, width: float, metrics: QFontMetricsF | None = None, at_end: bool = False) -> str:
+        """A name is cut in the middle, since long ones often differ only at their ends."""
+        where = Qt.TextElideMode.ElideRight if at_end else Qt.TextElideMode.ElideMiddle
+        return (metrics or self.metrics).elidedText(" ".join(text.split()), where, width + 1)
+
+    def _two_lines(self, text: str, width: float) -> list[str]:
+        words = text.split()
+        if self.width_of(text) <= width or len(words) < 2:
+            return [self.fitted(text, width)]
+        splits = [(" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))]
+        return [self.fitted(half, width) for half in min(splits, key=lambda halves: max(map(len, halves)))]
 
     def write(
         self, painter: QPainter, text: str, x: float, y: float, align: float = LEFT, role: Role = "muted", turn: int = 0
@@ -121,15 +136,16 @@ class Frame:
         bottom = self.bounds.height() - _PAD - (line + 4) * (bool(chart.x.label) + (not chart.x.hidden))
         y_room = 0.36 * width if chart.y.categories else width
 
-        def y_labels() -> tuple[list[tuple[float, str]], float]:
-            ticks = self.y.ticks(int((bottom - top) / (0.8 * line if chart.y.categories else 2.1 * line)))
-            ticks = [(place, self.fitted(text, y_room)) for place, text in ticks]
-            widest = max((self.width_of(text) + _GAP for _, text in ticks), default=0)
+        def y_labels() -> tuple[list[tuple[float, list[str]]], float]:
+            found = self.y.ticks(int((bottom - top) / (0.7 * line if chart.y.categories else 1.8 * line)))
+            fit = self._two_lines if bottom - top > 1.7 * line * len(found) else lambda *given: [self.fitted(*given)]
+            ticks = [(place, fit(text, y_room)) for place, text in found]
+            widest = max((self.width_of(text) + _GAP for _, texts in ticks for text in texts), default=0)
             return ticks, _PAD + (line + 4) * bool(chart.y.label) + widest
 
         self._y_ticks, left = y_labels()
         beside = max((self.width_of(text) + 2 * _GAP for text in chart.row_texts), default=0)
-        self._has_row_texts = 0 < beside < 0.45 * (width - left)
+        self._has_row_texts = 0 < beside < 0.42 * (width - left)
         right = width - _PAD - (beside if self._has_row_texts else 0 if chart.x.hidden else _PAD)
 
         self._slanted = False
@@ -137,7 +153,9 @@ class Frame:
             slot, widest = (right - left) / len(names), max(map(self.width_of, names))
             self._slanted = widest > slot - 3 and slot < 6 * line and widest > 1.6 * line
             room = (
-                min(widest, 0.28 * self.bounds.height(), sqrt(2) * left) if self._slanted else max(slot - 4, 2 * line)
+                min(widest, 0.28 * self.bounds.height(), sqrt(2) * (left + slot / 2 - 4))
+                if self._slanted
+                else max(slot - 4, 2 * line)
             )
             ticks = self.x.ticks(int((right - left) / (1.1 * line if self._slanted else min(widest, room) + 2)))
             self._x_ticks = [(place, self.fitted(text, room)) for place, text in ticks]
@@ -158,7 +176,7 @@ class Frame:
     def paint(self, painter: QPainter) -> None:
         chart, room = self.chart, self.bounds.width() - 2 * _PAD
         painter.setFont(self._title_font)
-        title = self.fitted(chart.title, room, QFontMetricsF(self._title_font))
+        title = self.fitted(chart.title, room, QFontMetricsF(self._title_font), at_end=True)
         self.write(painter, title, _PAD, _PAD + self.line / 2 - 1, role="text")
         painter.setFont(self.font)
         if not chart.marks:
@@ -166,7 +184,7 @@ class Frame:
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.bounds.adjusted(20, 20, -20, 0), flags, chart.note)
             return
-        self.write(painter, self.fitted(chart.note, room), _PAD, _PAD + 1.5 * self.line + 2)
+        self.write(painter, self.fitted(chart.note, room, at_end=True), _PAD, _PAD + 1.5 * self.line + 2)
         for key, text, at in self._legend:
             self._paint_swatch(painter, key, at + QPointF(_SWATCH / 2, 0))
             self.write(painter, text, at.x() + _SWATCH + 4, at.y(), role="text")
@@ -202,8 +220,10 @@ class Frame:
             else:
                 x = min(x, self.bounds.width() - self.width_of(text) / 2 - 2)
                 self.write(painter, text, x, plot.bottom() + 4 + line / 2, CENTRE, role)
-        for y, (row, text) in zip(ys, self._y_ticks, strict=True):
-            self.write(painter, text, plot.left() - _GAP, y, RIGHT, "text" if chart.y.categories else "muted")
+        for y, (row, texts) in zip(ys, self._y_ticks, strict=True):
+            for at, text in enumerate(texts):
+                middle = y + (at - (len(texts) - 1) / 2) * 0.85 * line
+                self.write(painter, text, plot.left() - _GAP, middle, RIGHT, "text" if chart.y.categories else "muted")
             if self._has_row_texts:
                 self.write(painter, chart.row_texts[int(row)], self.bounds.width() - _PAD, y, RIGHT)
         label = self.fitted(chart.x.label, self.bounds.width() - 2 * _PAD)

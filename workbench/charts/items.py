@@ -53,12 +53,12 @@ def thinned(y: Array, most: int = _MOST_VERTICES) -> Array:
 def _fill_line(item: pg.PlotCurveItem, line: Line, frame: Frame) -> None:
     x, y = frame.x.place(line.x), frame.y.place(line.y)
     kept = thinned(y, _MOST_VERTICES // 4 if line.dashed else _MOST_VERTICES)
-    pen = pg.mkPen(frame.colour(line.role), width=1.4 if line.dashed else 2)
-    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    pen = frame.pen(line.role, 1.4 if line.dashed else 2)
     if line.dashed:
         pen.setDashPattern([3, 3])
-    item.setSegmentedLineMode("on" if len(kept) > _SHORT_LINE and not line.dashed else "off")
+    if is_segmented := len(kept) > _SHORT_LINE and not line.dashed:
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap)  # several times quicker than round ones
+    item.setSegmentedLineMode("on" if is_segmented else "off")
     item.setData(x[kept], y[kept], pen=pen, connect="finite")
 
 
@@ -91,7 +91,7 @@ _DIAMOND = pg.arrayToQPath(np.array([0.5, 0, -0.5, 0, 0.5]), np.array([0, 0.5, 0
 def _fill_bars(item: pg.BarGraphItem, bars: Bars, frame: Frame) -> None:
     start, end = (np.nan_to_num(frame.x.place(one)).clip(frame.x.low, frame.x.high) for one in (bars.start, bars.end))
     height = frame.bar_thickness * (frame.y.high - frame.y.low) / frame.plot.height()
-    pen = pg.mkPen(frame.colour("background"), width=0.5)
+    pen = frame.pen("background", 0.5)
     item.setOpts(x0=start, x1=end, y=frame.y.place(bars.y), height=height, brush=frame.colour(bars.role), pen=pen)
 
 
@@ -103,7 +103,7 @@ def _fill_whiskers(item: pg.PlotCurveItem, whiskers: Whiskers, frame: Frame) -> 
     ends = np.stack([low, high, low, low, high, high], axis=1).ravel()
     sides = np.stack([at, at, at - cap, at + cap, at - cap, at + cap], axis=1).ravel()
     x, y = (ends, sides) if whiskers.horizontal else (sides, ends)
-    item.setData(x, y, connect="pairs", pen=pg.mkPen(frame.colour(whiskers.role), width=1.2))
+    item.setData(x, y, connect="pairs", pen=frame.pen(whiskers.role, 1.2))
 
 
 def rgb(frame: Frame, role: Role) -> Array:
@@ -130,7 +130,8 @@ def _fill_cells(item: _Image, cells: Cells, frame: Frame) -> None:
 
 
 def _fill_shades(item: _Image, shades: Shades, frame: Frame) -> None:
-    values, paper, strength = np.nan_to_num(shades.values).clip(0, 1), rgb(frame, "background"), shades.strength
+    values, paper = np.nan_to_num(shades.values).clip(0, 1), rgb(frame, "background")
+    strength = np.array(shades.strength)
     if values.ndim == 2:
         colours = ramped(frame, values, shades.ramp)
     else:

@@ -61,7 +61,7 @@ def _predicted_images(title: str, dataset: "Dataset", assessment: Assessment, po
     if classes:
         named = decide(assessment.target, assessment.decision, output)
         captions = [
-            f"{classes[truth]} → {classes[said]}\n{percent(float(shares[said]))} sure"
+            f"{classes[truth]}→{classes[said]}\n{percent(float(shares[said]))} sure"
             for truth, said, shares in zip(actual, named, output, strict=True)
         ]
     else:

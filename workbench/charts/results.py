@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.charts.common import interval_bars, rows_height, sample_of
-from workbench.charts.spec import Axis, Bars, Cells, Chart, Line, Mark, Points
+from workbench.charts.spec import Axis, Bars, Cells, Chart, Line, Mark, Points, Role
 from workbench.diagnosis.decision import Sweep, decide
 from workbench.diagnosis.ranking import calibration, ranking
 from workbench.diagnosis.wording import percent
@@ -81,7 +81,10 @@ def _sweep_chart(
     for colour, one in enumerate(commonest if target.positive is None else [target.positive]):
         sweep = Sweep.of(target, predictions, one)
         x, y = (getattr(sweep, figure) for figure in figures)
-        marks.append(Line(x, y, colour if target.positive is None else "validation", target.classes[one]))
+        name = target.classes[one]
+        marks.append(
+            Line(x, y, colour, name) if target.positive is None else Line(x, y, "validation", f"Finding “{name}”")
+        )
     if decision and target.positive is not None:
         called = np.count_nonzero(decide(target, decision, predictions.output) == target.positive)
         at = [int(np.searchsorted(sweep.true_positives + sweep.false_positives, called))]
@@ -109,7 +112,7 @@ def gains_chart(target: Target, predictions: Predictions) -> Chart:
         Line(np.linspace(0, 1, len(found)), found / found[-1], "validation", "By the model's ranking"),
         Line((0, 1), (0, 1), "neutral", "At random", dashed=True),
     )
-    reached = _share_axis(f"{target.classes[target.positive]} rows reached")
+    reached = _share_axis(f"“{target.classes[target.positive]}” rows reached")
     return Chart("Gains", marks, _share_axis("Rows contacted"), reached)
 
 
@@ -134,8 +137,8 @@ def importance_chart(explanation: Explanation, measure: str) -> Chart:
     roles = ["accent" if rise.low > 0 else "neutral" for rise in rises]
     axis = Axis(f"Points of {MEASURE_NAMES[measure]} added by shuffling the column", "points")
     note = f"The first {len(names)} of {total}" if (total := len(explanation.importance)) > len(names) else ""
-    legend = {"accent": "Clearly used", "neutral": "Within chance"}
-    return interval_bars("Columns that the model leans on", names, rises, roles, axis, {**legend}, note, wide=True)
+    legend: dict[Role, str] = {"accent": "Clearly used", "neutral": "Within chance"}
+    return interval_bars("Columns that the model leans on", names, rises, roles, axis, legend, note, wide=True)
 
 
 def class_shares_chart(data: DataSummary) -> Chart:

@@ -56,11 +56,11 @@ class Scale:
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """At most about `most` places, each with its label."""
-        most = max(most, 2)
+        most = max(most, 1 if self.axis.categories else 3)
         if self.axis.hidden:
             return []
         if categories := self.axis.categories:
-            return list(enumerate(categories))[:: ceil(len(categories) / most)]
+            return [(at, categories[at]) for at in range(0, len(categories), ceil(len(categories) / most))]
         values = self._log_ticks(most) if self.axis.log else _round_values(self.low, self.high, most, self.axis.unit)
         digits = next((n for n in range(4, 12) if len({show_number(v, digits=n) for v in values}) == len(values)), 12)
         labels = [show_number(value, self.axis.unit, digits) for value in values]

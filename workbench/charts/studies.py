@@ -87,7 +87,7 @@ def decomposition_chart(study: Study) -> Chart:
         return Chart(title, note="No resample has been trained yet.")
     loss = Axis("Squared error", low=0) if parts[0].loss == "squared" else Axis("Share of rows", "percent", low=0)
     series = [
-        ("Expected loss", "muted", [one.expected for one in parts]),
+        ("Expected loss", "neutral", [one.expected for one in parts]),
         ("Bias, noise included", "bias", [one.bias for one in parts]),
         ("Variance", "variance", [one.variance for one in parts]),
     ]

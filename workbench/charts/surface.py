@@ -11,6 +11,7 @@ from workbench.results import Array, Decision, Surface, Target
 _MOST_CLASSES = 10
 _LEVELS = 7
 _RAMP: tuple[Role, ...] = (0, "background", 1)
+_THIRDS: tuple[Role, ...] = (0, "neutral", 1)  # of the points, by their target value
 _PART_KEYS = Key("Training", "muted", "dot"), Key("Validation", "muted", "diamond")
 
 
@@ -57,7 +58,7 @@ def _value_regions(surface: Surface, target: Target, discrete: bool) -> list[Mar
     low, high = np.quantile(surface.actual, [0.02, 0.98]) if len(surface.actual) else (0, 1)
     values, actual = (np.clip((one - low) / (high - low or 1), 0, 1) for one in (surface.output, surface.actual))
     marks: list[Mark] = [_shades(surface, np.round(values * (_LEVELS - 1)) / (_LEVELS - 1) if discrete else values)]
-    for third, role in enumerate((0, "neutral", 1)):
+    for third, role in enumerate(_THIRDS):
         marks += _points(surface, np.minimum(3 * actual // 1, 2) == third, surface.points[:, 1], role)
     return [*marks, Key(f"Low ({show_number(low, digits=3)})", 0), Key(f"High ({show_number(high, digits=3)})", 1)]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pyqtgraph as pg
+import shiboken6
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QAction,
@@ -34,7 +35,7 @@ from workbench.errors import WorkbenchError
 from workbench.resources import writing
 
 
-class _Layer(QGraphicsItem):
+class _Layer(pg.GraphicsObject):
     """Paints the frame, or the marks that go over the data."""
 
     def __init__(self, painting: Callable[[QPainter, Frame], None], depth: int) -> None:
@@ -50,7 +51,7 @@ class _Layer(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._frame.bounds if self._frame else QRectF()
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         if self._frame:
             self._painting(painter, self._frame)
 
@@ -99,18 +100,21 @@ class ChartView(pg.GraphicsView):
         if self.isVisible():
             self._lay_out()
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, density: float | None = None) -> None:
         if not self._is_stale:
             return
+        size = self.width(), self.height(), density or self.devicePixelRatioF()
         self._is_stale, chart, font = False, self.chart, QFont(self.font())
         font.setPixelSize(max(11, QFontInfo(font).pixelSize() - 1))
         font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # the same widths at any scale
-        self.frame = frame = chart and Frame(chart, self.theme, font, self.width(), self.height())
+        self.frame = frame = Frame(chart, self.theme, font, *size) if chart else None
         for layer in self._layers:
             layer.set_frame(frame)
         marks = [mark for mark in (chart.marks if chart else ()) if type(mark) in ITEMS]
         if [kind for kind, _ in self._items] != [type(mark) for mark in marks]:
             self._box.clear()
+            for _, item in self._items:
+                shiboken6.delete(item)  # now, since the collector could do it on another thread
             self._items = [(type(mark), ITEMS[type(mark)]()) for mark in marks]
             for depth, (_, item) in enumerate(self._items):
                 self._box.addItem(item, ignoreBounds=True)
@@ -125,8 +129,8 @@ class ChartView(pg.GraphicsView):
 
     def paint_on(self, device: QPaintDevice) -> None:
         """Draw the chart as it is sized now, in lines and text that stay sharp at any scale."""
-        self._is_stale |= not self.isVisible()  # a hidden widget isn't told that it was resized
-        self._lay_out()
+        self._is_stale = True
+        self._lay_out(device.devicePixelRatioF())
         self._box.updateMatrix()
         exported = [item for _, item in self._items if isinstance(item, pg.ScatterPlotItem)]
         for item in exported:
@@ -138,6 +142,7 @@ class ChartView(pg.GraphicsView):
             self.scene().render(painter, area, area)
         for item in exported:
             item.setExportMode(False)
+        self._lay_out_soon()
 
     def image(self, scale: float = 2) -> QImage:
         image = QImage(self.size() * scale, QImage.Format.Format_RGB32)
@@ -212,6 +217,9 @@ class ChartView(pg.GraphicsView):
         super().resizeEvent(event)
         if self.chart:
             self._lay_out_soon()
+
+    def close(self) -> bool:
+        return QGraphicsView.close(self)  # pyqtgraph's own tears the scene down, so the view couldn't be shown again
 
     def showEvent(self, event: object) -> None:
         super().showEvent(event)

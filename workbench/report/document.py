@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 from workbench.charts.spec import Chart
@@ -35,13 +36,16 @@ class Scope:
         own_row = [row for row in rows if row.number == number]
         return cls(project, run, own_row, _bearing_on(run, studies), is_whole=False)
 
-    @property
-    def inputs(self) -> list[Path | str | None]:
-        """The files that a report must not overwrite."""
-        paths: list[Path | str | None] = [self.project.path]
-        for one in (*self.runs(), *self.studies):
-            paths += one.data.origin, one.settings.validation_file, one.settings.test_file
-        return list(dict.fromkeys(paths))
+    def inputs(self) -> Iterator[Path | str | None]:
+        """The files that a report must not overwrite: those of every run and study in the project."""
+        project = self.project
+        records: Iterator[Run | Study] = chain(
+            (project.run(row.number) for row in project.runs()),
+            (project.study(row.number) for row in project.studies()),
+        )
+        yield project.path
+        for one in records:
+            yield from (one.data.origin, one.settings.validation_file, one.settings.test_file)
 
     def runs(self) -> Iterator[Run]:
         """One at a time, since each holds its weights."""
@@ -89,8 +93,11 @@ def _covers(study: Study, run: Run) -> bool:
 
 def _gave(study: Study, run: Run) -> bool:
     """The run is one of the study's remedies, applied."""
-    return study.split_key == run.split_key and any(
-        one.settings.differences(run.settings).keys() <= {"engine"} for one in study.remedies
+    is_later = run.number > (study.start_run or 0) and run.created >= study.created
+    return (
+        is_later
+        and study.split_key == run.split_key
+        and any(one.settings.differences(run.settings).keys() <= {"engine"} for one in study.remedies)
     )
 
 

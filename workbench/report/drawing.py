@@ -49,6 +49,8 @@ def report_font(pixels: int, bold: bool = False) -> QFont:
     font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    for feature in ("calt", "liga"):  # text stays as typed, and can be searched for and copied from a PDF
+        font.setFeature(QFont.Tag(feature), 0)
     return font
 
 

@@ -46,7 +46,7 @@ def write_report(
     check_report_path(path)
     progress.report("Gathering the results")
     scope = Scope.of(project, run)
-    with writing(path, scope.inputs) as scratch:
+    with writing(path, scope.inputs()) as scratch:
         if path.suffix.lower() == ".xlsx":
             from workbench.report.workbook import write_workbook
 

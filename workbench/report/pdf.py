@@ -1,5 +1,6 @@
 """Blocks as pages. Each block becomes strips that are never cut, and pages are filled with whole strips."""
 
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -170,6 +171,7 @@ def _strips(block: Block, artist: Artist) -> list[_Strip]:
             )
         case Code(text):
             (font := report_font(_SMALL)).setFamilies(["Consolas", "Menlo", "DejaVu Sans Mono", "Courier New"])
+            text = textwrap.fill(text, 100, break_on_hyphens=False, break_long_words=False)  # Qt would split a --flag
             return _shaded(_Paragraph(text, font, _WIDTH - 24).strips(12, 0), "muted", has_bar=False)
         case Table():
             return _table(block)

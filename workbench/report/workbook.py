@@ -56,13 +56,11 @@ def _summary(scope: Scope) -> Iterator[tuple[str, str]]:
         topics = {
             f"Verdict on run {run.number}": sections.verdict_blocks(verdict),
             "What to do next": sections.advice_blocks(verdict, run.settings),
-            "Data": sections.data_blocks(run.data) + sections.finding_blocks(run.data.findings),
+            "Data": sections.data_blocks(run.data) + sections.data_finding_blocks(run.data),
             "Training health": sections.health_blocks(run),
-            "Metrics": [block for block in sections.metric_blocks(run) if isinstance(block, Text)][:1],
+            "Metrics": [block for block in sections.metric_blocks(run) if not isinstance(block, Table)],
             "How to reproduce it": sections.reproduce_blocks(run),
         }
-        if run.assessment.decision.tuned:
-            topics["Metrics"].append(Text("The threshold was tuned on validation rows."))
     for final in scope.final_runs():
         topics[f"Final test: run {final.number}"] = sections.final_test_blocks(scope.project, final, brief=True)
     for topic, blocks in topics.items():

@@ -36,7 +36,7 @@ def metric_cell(name: str, figure: Estimate | float | None) -> Shown | None:
     show: Any = share if name in _SHARES else show_number if name in _IN_OWN_UNITS else _score
     if figure is None:
         return None
-    return Shown(figure, (with_interval(show) if isinstance(figure, Estimate) else show)(figure))
+    return Shown(figure, with_interval(show)(figure) if isinstance(figure, Estimate) else show(figure))
 
 
 def verdict_cell(label: str) -> Shown:

@@ -32,7 +32,10 @@ def data_blocks(data: DataSummary) -> list[Block]:
 
 
 def data_finding_blocks(data: DataSummary) -> list[Block]:
-    return titled("Findings in the data", finding_blocks(data.findings) or [Text("No problem was found in the data.")])
+    blocks = finding_blocks([one for one in data.findings if one.severity == "warning"])
+    if notes := [one.message for one in data.findings if one.severity == "note"]:
+        blocks.append(Bullets(notes))
+    return titled("Findings in the data", blocks or [Text("No problem was found in the data.")])
 
 
 def column_blocks(data: DataSummary, most: int | None = None) -> list[Block]:

@@ -49,7 +49,7 @@ def scores_blocks(target: Target, decision: Decision, scores: Mapping[str, Score
     rows = [
         (METRIC_NAMES[name], *(metric_cell(name, one.metrics.get(name)) for one in scores.values())) for name in names
     ]
-    notes = ["In brackets are 95% intervals."]
+    notes = ["Ranges are 95% intervals."]
     if target.positive is not None:
         notes.append(f"Precision, recall and F1 are about the positive class, “{target.classes[target.positive]}”.")
         tuned = ", a threshold that was tuned on validation rows, which flatters their scores" * decision.tuned
