@@ -51,7 +51,9 @@ def test_dates_become_cycles():
     frame.loc[0, "when"] = pd.Timestamp("2021-04-05 06:00")  # a Monday, a quarter through its day and its year
     dataset, encoding = fitted(frame)
     parts = dict(zip((one.date_part for one in encoding.inputs), encode(encoding, dataset.table)[0], strict=True))
-    assert [parts[name] for name in ("hour_sin", "weekday_cos", "month_sin", "month_cos")] == pytest.approx([1, 1, 1, 0], abs=1e-6)
+    assert [parts[name] for name in ("hour_sin", "weekday_cos", "month_sin", "month_cos")] == pytest.approx(
+        [1, 1, 1, 0], abs=1e-6
+    )
 
 
 def test_the_feature_cap_keeps_the_telling_columns():

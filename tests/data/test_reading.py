@@ -347,3 +347,9 @@ def test_parquet_without_pyarrow_says_what_to_install(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(WorkbenchError, match="needs pyarrow"):
         read(b"PAR1\x15\x04")
+
+
+def test_codes_that_repeat_over_many_rows_stay_as_typed(tmp_path):
+    (path := tmp_path / "codes.csv").write_text("code,flag,y\n" + "007,TRUE,1\n07,false,2\n7,TRUE,3\n" * 100)
+    frame = read_table(path, Settings()).frame
+    assert (list(frame.code[:3]), list(frame.flag[:2])) == (["007", "07", "7"], ["TRUE", "false"])

@@ -67,7 +67,7 @@ def xor(rows):
 @pytest.mark.parametrize(
     ("frame", "changes", "label"),
     [
-        (line(4000, noise=0.25), {}, "good_fit"),
+        (line(10_000, noise=0.25), {}, "good_fit"),
         (xor(2000), {"hidden": ()}, "high_bias"),
         (line(800, noise=0.25, features=20), {"hidden": (64,), "epochs": 150, "l2": 0, "dropout": 0}, "high_variance"),
     ],

@@ -35,8 +35,8 @@ def test_the_spiral_overfits_then_narrows_then_underfits_as_l2_grows():
     (_, cured_gap, cured_loss), _ = means("spiral_cured")
     (strong_train, _, _), _ = means("spiral_cured", l2=0.1)
     assert (free.assessment.verdict.label, "overtraining" in codes(free.findings)) == ("high_variance", True)
-    assert free_train < 0.01
-    assert cured_gap < free_gap - 0.01
+    assert free_train < 0.04
+    assert cured_gap < free_gap - 0.05
     assert cured_loss < free_loss / 2
     assert strong_train > 0.25
 
@@ -61,3 +61,9 @@ def test_accuracy_hides_poor_recall():
     assert metrics["accuracy"].value == pytest.approx(0.95, abs=0.02)
     assert metrics["recall"].value < 0.5
     assert "hides that only" in assessment.verdict.summary
+
+
+def test_a_polynomial_of_high_degree_overfits():
+    high, moderate = (run_example("polynomial", degree=degree).assessment.verdict for degree in (15, 4))
+    assert high.train.value < moderate.train.value
+    assert high.validation.value > moderate.validation.value

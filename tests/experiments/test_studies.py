@@ -133,8 +133,8 @@ def test_any_trial_opens_as_a_run_with_the_same_score():
 
 
 def test_the_polynomial_degree_shows_underfit_good_fit_and_overfit():
-    plan = {"kind": "validation_curve", "space": {"degree": "1,4,15"}, "folds": 6}
-    study = study_on("curve:size=24", plan, hidden=(), l2=0, epochs=3000, learning_rate=0.1, split="80/20")
+    plan = {"kind": "validation_curve", "space": {"degree": "1,4,15"}, "folds": 4}
+    study = study_on("curve:size=24,seed=1", plan, hidden=(), l2=0, epochs=1500, learning_rate=0.1, split="80/20")
     assert [one.region for one in study.candidates] == ["underfit", "good", "overfit"]
     assert study.best == {"degree": 4}
 

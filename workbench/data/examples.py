@@ -20,12 +20,14 @@ class Example:
 
 # fmt: off
 EXAMPLES = (
-    Example("underfitting", "Underfitting", "circles",
+    Example("underfitting", "Underfitting", "circles:size=2000",
             "With no hidden layer the border is a straight line, and both errors stay high."),
     Example("spiral_overfit", "Overfitting a spiral", "spiral",
-            "Training error reaches zero while the validation loss climbs."),
+            "Training error falls to almost nothing while the validation loss climbs."),
     Example("spiral_cured", "The spiral, cured by L2", "spiral",
             "The same network with a small penalty draws a smoother border, and the gap narrows."),
+    Example("polynomial", "Choosing a polynomial's degree", "curve:size=30",
+            "Degree 15 swings through every point; a validation curve over the degree finds a better one."),
     Example("digits_overfit", "Overfitting 1,000 digits", "mnist",
             "The network learns its 1,000 images by heart and misreads one new digit in ten."),
     Example("digits_cured", "The digits, cured by augmentation", "mnist",

@@ -220,7 +220,8 @@ def _still_improving(e: Evidence) -> Finding | None:
     loss = history.validation_loss
     earlier = loss[:-span].min()
     fall = earlier - loss[-1]
-    if fall < 0.015 * e.constant_loss and not (e.learned_little and fall > 0.1 * abs(loss[0] - loss[-1])):
+    at_full_pace = fall > max(0.1 * (loss[0] - loss[-1]), 0.003 * e.constant_loss)
+    if fall < 0.015 * e.constant_loss and not at_full_pace:
         return None
     message = (
         f"Training ended while still improving: validation loss fell from {earlier:.3g} to {loss[-1]:.3g} "

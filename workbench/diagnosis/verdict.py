@@ -90,7 +90,9 @@ def _high_parts(figures: Figures, bias: Estimate, variance: Estimate) -> tuple[b
     """With few rows, once one part is clearly high the fit is not good, and the other needs less proof."""
     clear = is_high(bias, figures.tolerance), is_high(variance, figures.tolerance)
     if any(clear) and figures.held_out_rows < FEW_ROWS:
-        return is_high(bias, figures.tolerance, SECOND_PART_SHARE), is_high(variance, figures.tolerance, SECOND_PART_SHARE)
+        return is_high(bias, figures.tolerance, SECOND_PART_SHARE), is_high(
+            variance, figures.tolerance, SECOND_PART_SHARE
+        )
     return clear
 
 
@@ -163,8 +165,8 @@ def _no_signal(figures: Figures) -> bool:
     constant = next((one.error for one in figures.references if one.name == MAJORITY), None)
     if constant is None:
         return False
-    best = min([figures.held_out, *(one.error for one in figures.references)], key=lambda error: error.value)
-    return best.value >= LITTLE_SIGNAL * constant.value or best.high >= constant.value
+    errors = [figures.held_out, *(one.error for one in figures.references)]
+    return all(error.value >= LITTLE_SIGNAL * constant.value or error.high >= constant.value for error in errors)
 
 
 def _reasoning(

@@ -99,19 +99,19 @@ class Body:
         )
 
 
-def read_columns(body: Body, dtypes: dict[int, Any], markers: set[str], mark: str) -> tuple[list[Cells], bool]:
-    """The columns, and whether every row was seen to fit. Columns with no dtype are tried as numbers."""
-    bare = set(range(body.width)).difference(dtypes)
+def read_columns(body: Body, text_columns: set[int], markers: set[str], mark: str) -> tuple[list[Cells], bool]:
+    """The columns, and whether every row was seen to fit. All but `text_columns` are tried as numbers."""
+    bare = set(range(body.width)) - text_columns
     frame = body.parse(
         range(body.width),
         watch := _Watch(body),
-        dtype={str(at): dtype for at, dtype in dtypes.items()} or None,
+        dtype={str(at): object for at in text_columns} or None,  # the parser's "category" would make 007 a number
         na_values={str(at): {"", *markers} for at in bare} if markers else [""],
         decimal=mark,
     )
     is_regular = watch.is_regular(len(frame))
     arrays = {at: column.to_numpy() for at, column in frame.items() if at in bare and _is_faithful(column)}
-    words = {at: as_words(as_cells(frame[at])) for at in dtypes}
+    words = {at: as_words(as_cells(frame[at])) for at in text_columns}
     del frame
     words |= _read_as_words(body, bare - arrays.keys())
     if arrays and watch.has_zero_padded_outside(words.values()):

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import chardet
-import numpy as np
 
 from workbench.data.reading.files import BLOCK, byte_blocks, opened
 from workbench.data.reading.header import COMMENT, sort_of
@@ -33,15 +32,13 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 
 def find_encoding(path: Path, given: str | None) -> tuple[str, int]:
     """The encoding, and about how many lines the file has."""
-    lines, telling = 0, bytearray()
+    content = bytearray()
     for block in byte_blocks(path):
-        lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) or block.count(b"\r")
-        # Plain ASCII reads the same in every candidate, and chardet would take longer over it than the parser does.
-        if not block.isascii() or b"\0" in block:
-            telling += block
+        content += block
+    lines = content.count(b"\n") or content.count(b"\r")
     if given:
         return given, lines
-    found = chardet.detect(telling, max_bytes=len(telling) or 1, prefer_superset=True, include_encodings=_ENCODINGS)
+    found = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True, include_encodings=_ENCODINGS)
     if not found["encoding"]:
         raise WorkbenchError(f"{path.name} is not text or a workbook. Save the table as CSV or Excel.")
     return found["encoding"].lower(), lines

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -111,15 +110,14 @@ def _fill(grid: Grid, body: Body, sample: list[tuple[str, ...]], settings: Setti
     parsed_as = "point" if body.mark == "," else decimal or "point"
     is_sure = decimal == parsed_as and not (like and like.layout.get("decimal", decimal) != decimal)
     labels = {folded(name) for name, kind in like.kinds.items() if kind != "number"} if like else set()
-    dtypes: dict[int, Any] = {}
+    words = set()
     for at, (name, cells) in enumerate(zip_longest(grid.names or (), sample, fillvalue="")):
         values = set(cells)
         if (labels and (not name or folded(name) in labels)) or not _is_bare(values, parsed_as, is_sure):
-            # The parser's own categories are quickest for a few values, and slow for many.
-            dtypes[at] = "category" if 5 * len(values) < len(cells) else object
+            words.add(at)
         else:
             grid.markers |= values & _MISSING_NUMBER - {""}
-    grid.columns, is_regular = read_columns(body, dtypes, grid.markers, MARKS[parsed_as])
+    grid.columns, is_regular = read_columns(body, words, grid.markers, MARKS[parsed_as])
     most = len(grid.names) if grid.names else body.width
     if not is_regular or not all(is_blank(cells).all() for cells in grid.columns[most:]):
         fewest = max(at + 1 for at in range(most) if at == 0 or (grid.names[at] if grid.names else any(sample[at])))

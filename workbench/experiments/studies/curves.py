@@ -12,6 +12,7 @@ from workbench.diagnosis.projection import project
 from workbench.diagnosis.wording import percent, percent_range, points
 from workbench.errors import WorkbenchError
 from workbench.experiments.studies.bagging import decomposition_of, resampled
+from workbench.experiments.studies.pooling import Pooled
 from workbench.experiments.studies.runner import Runner, count_programs
 from workbench.experiments.studies.space import axes_of
 from workbench.results import MEASURE_NAMES, Candidate, Projection
@@ -30,14 +31,14 @@ def validation_curve(runner: Runner) -> None:
     variants = [{name: value} for value in (sorted(axis.values) if is_number else axis.values)]
     folds = runner.folds()
     runner.expected = len(variants) * (len(folds) + runner.plan.decompose * runner.plan.resamples)
-    found: dict[int, Candidate] = {}
+    found: dict[int, Pooled] = {}
     for position, pooled in runner.evaluate(variants, folds):
         value = variants[position][name]
-        found[position] = replace(
-            pooled.candidate, label=show_value(name, value), position=value if is_number else None
-        )
-        best = min(found.values(), key=lambda one: (one.diverged, one.validation.value, one.metrics["loss"]))
-        curve = tuple(replace(found[at], region=_region(found[at], best)) for at in sorted(found))
+        labelled = replace(pooled.candidate, label=show_value(name, value), position=value if is_number else None)
+        found[position] = replace(pooled, candidate=labelled)
+        leader = min(found.values(), key=lambda one: one.rank)
+        best = leader.candidate
+        curve = tuple(replace(found[at].candidate, region=_region(found[at], leader)) for at in sorted(found))
         summary = (
             f"{axis.setting.label} is best at {best.label}, with {percent_range(best.validation)} "
             f"{MEASURE_NAMES[runner.study.measure]}."
@@ -58,14 +59,15 @@ def validation_curve(runner: Runner) -> None:
         runner.update(decompositions=(*done, decomposition_of(runner, outcomes)))
 
 
-def _region(candidate: Candidate, best: Candidate) -> Any:
+def _region(pooled: Pooled, leader: Pooled) -> Any:
     """Within a standard error of the best is good. Beyond that, whichever of training error and the gap grew more."""
+    candidate, best, lag = pooled.candidate, leader.candidate, leader.gain_over(pooled)
     if candidate.diverged:
         return ""
-    if candidate.validation.value <= best.validation.value + (best.validation.high - best.validation.value) / Z:
+    if lag.value <= min((lag.high - lag.value) / Z, best.validation.value / 2):  # one wild row can swell the interval
         return "good"
     training_rise = candidate.train.value - best.train.value
-    return "underfit" if 2 * training_rise > candidate.validation.value - best.validation.value else "overfit"
+    return "underfit" if 2 * training_rise > lag.value else "overfit"
 
 
 def learning_curve(runner: Runner) -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from workbench.data.dataset import Fold
 from workbench.data.folds import make_folds
-from workbench.diagnosis.intervals import Clusters, paired_gain
 from workbench.diagnosis.remedies import Remedy, concerns, remedies_for
 from workbench.diagnosis.wording import percent, points_range
 from workbench.errors import WorkbenchError
@@ -63,9 +62,7 @@ class _Round:
         return True
 
     def _judged(self, remedy: Remedy, changes: Changes, pooled: Pooled) -> TriedRemedy:
-        scored, candidate = pooled.validation, pooled.candidate
-        clusters, measure = Clusters(len(scored.rows), scored.groups), self._runner.study.measure
-        gain = paired_gain(clusters, measure, scored.actual, self.start.errors, pooled.errors, tried=len(self._tried))
+        candidate, gain = pooled.candidate, pooled.gain_over(self.start, tried=len(self._tried))
         outcome: Any = "hurt" if candidate.diverged or gain.high < 0 else "helped" if gain.low > 0 else "no_gain"
         errors = candidate.train.value, candidate.validation.value
         return TriedRemedy(

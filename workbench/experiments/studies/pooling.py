@@ -5,10 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.diagnosis.intervals import Clusters, error_estimate
+from workbench.diagnosis.intervals import Clusters, error_estimate, paired_gain
 from workbench.diagnosis.losses import row_errors
 from workbench.diagnosis.metrics import measured_error, score
-from workbench.results import Array, Candidate, Changes, Decision, Measure, Predictions, Target, TrialOutcome, record
+from workbench.results import (
+    Array,
+    Candidate,
+    Changes,
+    Decision,
+    Estimate,
+    Measure,
+    Predictions,
+    Target,
+    TrialOutcome,
+    record,
+)
 from workbench.settings import Settings
 from workbench.settings.text import describe_changes
 
@@ -23,13 +34,18 @@ class Pooled:
     train: Predictions
     validation: Predictions  # out of fold, in the folds' order
     errors: Array  # for each row of `validation`, its part in the measure
-    fold_sizes: Array
+    measure: Measure
     inflation: float
 
     @property
     def rank(self) -> tuple[bool, float, float]:
         """Sorts the best first, and a diverged one last."""
         return self.candidate.diverged, self.candidate.validation.value, self.candidate.metrics["loss"]
+
+    def gain_over(self, other: "Pooled", tried: int = 1) -> Estimate:
+        """The fall in error, paired row by row on the same folds."""
+        clusters = Clusters(len(self.errors), self.validation.groups)
+        return paired_gain(clusters, self.measure, self.validation.actual, other.errors, self.errors, tried)
 
 
 def joined(parts: Sequence[Predictions]) -> Predictions:
@@ -60,8 +76,7 @@ def pool(
         tuple(one.trial.key for one in outcomes),
         any(one.trial.diverged for one in outcomes),
     )
-    sizes = np.array([len(one.validation.rows) for one in outcomes])
-    return Pooled(candidate, settings, decision, train, validation, errors, sizes, inflation)
+    return Pooled(candidate, settings, decision, train, validation, errors, measure, inflation)
 
 
 def averaged(outcomes: Sequence[TrialOutcome]) -> TrialOutcome:
