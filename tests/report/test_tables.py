@@ -37,6 +37,23 @@ def test_csv_defuses_formulas_and_nothing_else(tmp_path, dtype):
     assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 
 
+@pytest.mark.parametrize("formula", FORMULAS)
+def test_csv_finds_one_formula_among_numbers(tmp_path, formula):
+    assert csv_rows(pd.DataFrame({"a": ["-1", formula, "-2.5"]}), tmp_path)[1:] == [["-1"], [f"'{formula}"], ["-2.5"]]
+
+
+def test_csv_writes_other_kinds_as_pandas_does(tmp_path):
+    columns = {
+        "single": np.array([0.1, np.nan], np.float32),
+        "double": [1 / 3, np.nan],
+        "whole": pd.array([2**60, None], "Int64"),
+        "day": pd.to_datetime(["2020-01-02", None]),
+        "flag": [True, False],
+    }
+    frame = pd.DataFrame(columns)
+    assert csv_rows(frame, tmp_path) == list(csv.reader(frame.to_csv(index=False).splitlines()))
+
+
 def test_a_long_csv_has_one_header_and_an_empty_one_has_it_too(tmp_path):
     frame = pd.DataFrame(np.zeros((6000, 100), int))
     assert len(csv_rows(frame, tmp_path)) == 6001

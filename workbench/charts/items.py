@@ -12,7 +12,7 @@ from workbench.charts.frame import Frame
 from workbench.charts.spec import Band, Bars, Cells, Line, Points, Role, Shades, Whiskers
 from workbench.results import Array
 
-_MOST_VERTICES = 500
+_MOST_VERTICES = 400
 _SHORT_LINE = 60  # Qt strokes a longer, jagged path slowly, so that one is drawn segment by segment
 _CELL_STRENGTH = 0.9
 

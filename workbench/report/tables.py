@@ -1,8 +1,10 @@
 """Rows as CSV or Excel. Text from the user's file stays text, and numbers stay numbers."""
 
+import csv
+import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
@@ -19,6 +21,8 @@ from workbench.progress import Progress
 MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT, _MOST_DIGITS = 1_048_575, 16_384, 32_767, 15  # Excel's limits
 _CHUNK_CELLS = 500_000
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
+# One search clears a whole column, joined by NULs, whose cells start with nothing worse than a plain negative number.
+_SUSPECT = re.compile(r"\0[\s=+@-](?!(?<=-)[0-9.]*(?:\0|\Z))")
 _SIGNED_NUMBER = re.compile(
     r" *[+-] ?[$€£¥]?[\d.,' \u00a0\u202f]*([eE][+-]?\d+)? ?[%$€£¥]? *|-inf(inity)?", re.IGNORECASE
 )
@@ -31,23 +35,25 @@ def _defused(cell: Any) -> Any:
     return f"'{cell}" if is_formula else cell
 
 
-def _possible_texts(column: pd.Series) -> Iterable[Any]:
-    if column.dtype.kind != "O":
-        return ()
-    return column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column.to_numpy(object)
-
-
 def write_csv(frame: pd.DataFrame, path: Path, progress: Progress) -> None:
-    frame, step = frame.copy(deep=False), max(1, _CHUNK_CELLS // max(frame.shape[1], 1))
-    for at, (_, column) in enumerate(list(frame.items())):
-        suspects = {cell for cell in _possible_texts(column) if isinstance(cell, str) and cell[:1] in "=+-@ \t\r\n"}
-        if any(_defused(cell) is not cell for cell in suspects):
-            frame.isetitem(at, column.astype(object).map(_defused))
-    frame.columns = [_defused(str(name)) for name in frame.columns]
+    step = max(1, _CHUNK_CELLS // max(frame.shape[1], 1))
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:  # Excel needs the mark for UTF-8
-        for start in range(0, max(len(frame), 1), step):
+        csv.writer(file).writerow([_defused(str(name)) for name in frame.columns])
+        for start in range(0, len(frame), step):
             _report(progress, start, len(frame))
-            frame.iloc[start : start + step].to_csv(file, header=not start, index=False, lineterminator="\r\n")
+            columns = [_csv_cells(column) for _, column in frame.iloc[start : start + step].items()]
+            lines = io.StringIO()  # one write for each chunk, since this encoding is slow to call
+            csv.writer(lines).writerows(zip(*columns, strict=True))
+            file.write(lines.getvalue())
+
+
+def _csv_cells(column: pd.Series) -> list[Any]:
+    if column.dtype == np.float32 or column.dtype.kind in "mM":  # as pandas writes them: 0.1, and dates without 00:00
+        return column.astype(str).to_numpy(object, na_value=None).tolist()
+    cells = column.astype(object).to_numpy(na_value=None).tolist()
+    if column.dtype.kind == "O" and _SUSPECT.search("\0" + "\0".join(map(str, cells))):
+        return list(map(_defused, cells))
+    return cells
 
 
 def _report(progress: Progress, done: int, total: int) -> None:
@@ -75,7 +81,7 @@ def _with_numbers(column: pd.Series) -> list[Any]:
     cells, numbers = column.astype(object).where(column.notna(), None).tolist(), {}
     if column.dtype == np.float32:
         return [None if cell is None else float(f"{cell:.7g}") for cell in cells]
-    for text in {cell for cell in _possible_texts(column) if isinstance(cell, str)}:
+    for text in {cell for cell in cells if isinstance(cell, str)}:
         if found := _DECIMAL.fullmatch(text):
             whole, decimals = found.groups("")
             if (whole[0] == "0" and len(whole) > 1) or (not decimals and len(whole) > _MOST_DIGITS):
