@@ -27,10 +27,12 @@ class Driver:
         self.window = Window(data_or_project and str(data_or_project))
         self.window.resize(*size)
         self.window.show()
+        self.is_open = True
         self.wait_until(lambda: self.window.commands)
         self.space, self.page = self.window.commands.workspace, self.window.commands.page
 
     def close(self):
+        self.is_open = False
         self.window.close()
         has_ended = self.window.shut_down(grace=60)
         self.window.deleteLater()
@@ -102,8 +104,14 @@ class Driver:
         for name, text in texts.items():
             self.type_into(self.page.settings.field(name).editor, str(text))
 
+    def train(self, **texts):
+        self.type(**texts)
+        self.click("Train")
+        return self.run
+
     def choose(self, choice, value):
-        assert (position := choice.findData(value)) >= 0
+        position = choice.findData(value)
+        assert position >= 0
         choice.setCurrentIndex(position)
         choice.activated.emit(position)
         self.settle()

@@ -11,7 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
 from workbench.data.columns import counted
-from workbench.data.examples import Example
+from workbench.data.examples import EXAMPLES, Example
 from workbench.errors import WorkbenchError
 from workbench.experiments.hand_off import replay_command
 from workbench.project import SUFFIX
@@ -46,6 +46,9 @@ class Commands:
         workspace.outputs.reveal = _reveal
         self.page = WorkPage(Context(workspace, window.menus, window.ask))
         window.pages.addWidget(self.page)
+        window.start_page.show_examples(
+            [(one.title, one.look_for, partial(self._run_example, one)) for one in EXAMPLES]
+        )
         self._lock: QLockFile | None = None
         self._project, self._page, self._libraries = Seen(), Seen(), Seen()
         self._commands = self._declare()
@@ -170,7 +173,7 @@ class Commands:
         else:
             self.workspace.open(name)
 
-    def run_example(self, example: Example) -> None:
+    def _run_example(self, example: Example) -> None:
         self.workspace.open(example.data, example.settings())
         self.workspace.training.train(f"{example.title}. What to look for: {example.look_for}")
 

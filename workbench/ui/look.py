@@ -1,19 +1,31 @@
 """The window's colours, style sheet and icons, in light and dark."""
 
-from functools import cache
 from string import Template
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
-from workbench.charts.theme import DARK, LIGHT, Theme
 from workbench.resources import ASSETS
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+if TYPE_CHECKING:
+    from workbench.charts.theme import Theme
+
 USUAL_SIZE = QSize(1400, 880)
 _ICONS = ASSETS / "icons"
-_OWN_COLOURS = {  # light and dark, for what charts have no use for
+# Light and dark. The first nine repeat the charts' theme, whose import would double the time to the first paint.
+COLOURS = {
+    "background": ("#ffffff", "#1e222a"),
+    "window": ("#f4f5f7", "#16191f"),
+    "text": ("#1c2330", "#e6e9ef"),
+    "muted": ("#626c7c", "#9aa4b4"),
+    "border": ("#d5d9e0", "#3a414e"),
+    "accent": ("#3d5fc4", "#7c9bf5"),
+    "good": ("#0b8161", "#43c59e"),
+    "warning": ("#a86400", "#e8b04a"),
+    "bad": ("#c23b32", "#f27d72"),
     "hover": ("#e9ecf1", "#2a303a"),
     "chosen": ("#dfe7fa", "#293757"),
     "line": ("#e4e7ec", "#2c323c"),
@@ -39,24 +51,26 @@ _ROLES = {
 }
 
 
-def chart_theme() -> Theme:
-    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+def _is_dark() -> bool:
+    return QApplication.palette().window().color().lightness() < 128
 
 
-@cache
-def _colours(theme: Theme) -> dict[str, str]:
-    return vars(theme) | {name: pair[theme.is_dark] for name, pair in _OWN_COLOURS.items()}
+def chart_theme() -> "Theme":
+    from workbench.charts.theme import DARK, LIGHT
+
+    return DARK if _is_dark() else LIGHT
 
 
 def colour(name: str) -> QColor:
-    return QColor(_colours(chart_theme())[name])
+    """One of the window's, or of the charts'."""
+    return QColor(COLOURS[name][_is_dark()] if name in COLOURS else chart_theme().colour(name))
 
 
 def apply(theme: str) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    colours = _colours({"light": LIGHT, "dark": DARK}.get(theme, DARK if system_is_dark else LIGHT))
+    colours = {name: pair[{"light": 0, "dark": 1}.get(theme, system_is_dark)] for name, pair in COLOURS.items()}
     size = application.font().pointSizeF()
     sizes = {"title": size * 2, "heading": size * 1.15, "small": size * 0.92}
     template = Template((ASSETS / "window.qss").read_text(encoding="utf-8"))

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QSize, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
-from workbench.data.examples import EXAMPLES, Example
 from workbench.data.samples import SAMPLES
+from workbench.resources import ASSETS
 from workbench.ui import look
 from workbench.ui.actions import Actions
 from workbench.ui.widgets.asking import Asker
@@ -29,7 +30,7 @@ from workbench.ui.widgets.basic import (
     scrolled,
 )
 
-_ACROSS = 4
+_ACROSS, _THUMBNAIL = 3, QSize(52, 52)
 
 
 def lock_of(project: Path) -> QLockFile:
@@ -46,7 +47,7 @@ def is_in_use(project: Path) -> bool:
 
 
 class Card(QPushButton):
-    def __init__(self, title: str, text: str, slot: Slot) -> None:
+    def __init__(self, title: str, text: str, slot: Slot, picture: Path | None = None) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.setAccessibleName(title)
@@ -57,12 +58,15 @@ class Card(QPushButton):
         name, detail = paragraph(title, "strong"), paragraph(text, "hint")
         for words in (name, detail):
             words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self._lines = column(name, detail, STRETCH, spacing=3, margins=(12, 9))
+        self._lines = row(column(name, detail, STRETCH, spacing=3), spacing=10, margins=(11, 9), grow=0)
+        if picture:
+            (thumbnail := label()).setPixmap(QIcon(str(picture)).pixmap(_THUMBNAIL, self.devicePixelRatioF()))
+            self._lines.insertWidget(0, thumbnail)
         self.setLayout(self._lines)
         self.clicked.connect(lambda: slot())
 
     def sizeHint(self) -> QSize:
-        return self._lines.sizeHint()
+        return QSize(200, 2 * self.fontMetrics().height())  # the layout gives the height that the words need
 
 
 def _grid(cards: Sequence[Card]) -> QGridLayout:
@@ -75,12 +79,10 @@ def _grid(cards: Sequence[Card]) -> QGridLayout:
 
 
 class StartPage(QWidget):
-    def __init__(
-        self, actions: Actions, ask: Asker, open_: Callable[[str], object], run_example: Callable[[Example], object]
-    ) -> None:
+    def __init__(self, actions: Actions, ask: Asker, open_: Callable[[str], object]) -> None:
         super().__init__()
         self._ask, self._open = ask, open_
-        self._earlier = column(spacing=6)
+        self._earlier, self._examples = column(spacing=6), column()
         (logo := label()).setPixmap(look.application_icon().pixmap(QSize(52, 52), self.devicePixelRatioF()))
         drop = paragraph("or drop a CSV, a workbook, a folder of pictures or a project anywhere here.", "hint")
         self.back = actions.button("back")
@@ -99,18 +101,24 @@ class StartPage(QWidget):
             )
         )
         side.setFixedWidth(260)
-        samples = [Card(one.title, one.description, partial(open_, one.name)) for one in SAMPLES.values()]
-        examples = [Card(one.title, one.look_for, partial(run_example, one)) for one in EXAMPLES]
+        samples = [
+            Card(one.title, one.description, partial(open_, one.name), ASSETS / "samples" / f"{one.name}.png")
+            for one in SAMPLES.values()
+        ]
         cards = column(
             row(label("Samples", "heading"), label("Pick one, then press Train.", "muted"), STRETCH),
             _grid(samples),
-            14,
+            6,
             row(label("Worked examples", "heading"), label("Each trains as soon as you pick it.", "muted"), STRETCH),
-            _grid(examples),
+            self._examples,
             STRETCH,
         )
-        (page := holder(row(side, cards, spacing=36, margins=(32, 26), grow=1))).setMaximumWidth(1400)
+        (page := holder(row(side, cards, spacing=36, margins=(32, 18), grow=1))).setMaximumWidth(1400)
         self.setLayout(column(scrolled(row(page), on_panel=False)))
+
+    def show_examples(self, examples: Sequence[tuple[str, str, Slot]]) -> None:
+        """They come with the libraries, since their settings are slow to import."""
+        self._examples.addLayout(_grid([Card(*one) for one in examples]))
 
     def show_earlier(self, recent: Sequence[Path], unnamed: Sequence[tuple[Path, str]]) -> None:
         """`unnamed` holds each project that was never given a name, and what is in it."""

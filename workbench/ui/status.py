@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 from workbench.ui import look
 from workbench.ui.state.jobs import Job, Jobs
 from workbench.ui.state.notices import Notices
-from workbench.ui.widgets.basic import STRETCH, Callout, Elided, Seen, button, holder, label, row
+from workbench.ui.widgets.basic import Callout, Elided, Seen, button, holder, label, row
 
 _QUIET_SECONDS = 0.15  # work that is over sooner isn't worth a flicker
 _STEPS = 200
@@ -49,7 +49,7 @@ class StatusLine(QStatusBar):
         self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(160)
         self.setSizeGripEnabled(False)
-        self.addWidget(holder(row(self._bar, self.doing, STRETCH, self.facts, margins=(10, 1))), 1)
+        self.addWidget(holder(row(self._bar, self.doing, self.facts, margins=(10, 1))), 1)
 
     def refresh(self) -> None:
         shown_from = time.monotonic() - _QUIET_SECONDS

@@ -10,7 +10,6 @@ from PySide6.QtCore import QByteArray, QEvent, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget
 
-from workbench.data.examples import Example
 from workbench.ui import look
 from workbench.ui.actions import Actions
 from workbench.ui.collector import Collector
@@ -37,8 +36,8 @@ class Window(QMainWindow):
         self.jobs, self.collector = Jobs(self.notices.complain), Collector()
         self.menus, self.ask = Actions(self), Asker(self, self.preferences)
         self.commands: Commands | None = None
-        self._asked_early: Callable[[Commands], object] = lambda commands: commands.workspace.training.warm_up()
-        self.start_page = StartPage(self.menus, self.ask, self.open, self._run_example)
+        self._asked_early = ""  # what to open once the libraries have loaded
+        self.start_page = StartPage(self.menus, self.ask, self.open)
         self.pages, self.notice_bar = QStackedWidget(), NoticeBar(self.notices)
         self.status = StatusLine(self.jobs)
         self.pages.addWidget(self.start_page)
@@ -83,24 +82,20 @@ class Window(QMainWindow):
         self.menus.paint_icons()
 
     def open(self, name: str | Path | None) -> None:
-        if name:
-            self._when_loaded(lambda commands: commands.open(str(name)))
-
-    def _run_example(self, example: Example) -> None:
-        self._when_loaded(lambda commands: commands.run_example(example))
-
-    def _when_loaded(self, call: Callable[["Commands"], object]) -> None:
-        if self.commands:
-            call(self.commands)
-        elif loading := self.jobs.current("libraries"):
-            self._asked_early, loading.title = call, "Opening"
+        if name and self.commands:
+            self.commands.open(str(name))
+        elif name and (loading := self.jobs.current("libraries")):
+            self._asked_early, loading.title = str(name), f"Opening {Path(name).name}"
 
     def _take_commands(self, _: object) -> None:
         from workbench.ui.commands import Commands
 
         self.collector.exempt_all()
         self.commands = Commands(self)
-        self._asked_early(self.commands)
+        if self._asked_early:
+            self.commands.open(self._asked_early)
+        else:
+            self.commands.workspace.training.warm_up()
 
     def tick(self) -> None:
         self.jobs.poll()

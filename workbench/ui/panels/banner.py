@@ -3,14 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from workbench.charts.theme import LABEL_ROLES
 from workbench.data.columns import counted
 from workbench.diagnosis.wording import percent_range
-from workbench.results import LABEL_NAMES, Run
+from workbench.report.blocks import Callout
+from workbench.report.sections import verdict_blocks
+from workbench.results import Run
 from workbench.ui import look
 from workbench.ui.actions import Actions
 from workbench.ui.state.workspace import Workspace
-from workbench.ui.widgets.basic import STRETCH, Elided, Seen, button, column, label, paint_as_panel, paragraph, row
+from workbench.ui.widgets.basic import Elided, Seen, button, column, label, paint_as_panel, paragraph, row
 
 
 class Banner(QFrame):
@@ -29,7 +30,7 @@ class Banner(QFrame):
             "predict": actions.button("predict"),
             "report": actions.button("report", "primary"),
         }
-        words = column(row(self.title, self.subject, STRETCH, spacing=10), self.text, spacing=2)
+        words = column(row(self.title, self.subject, spacing=10), self.text, spacing=2)
         self.setLayout(row(words, 8, *self.buttons.values(), margins=(14, 7), grow=0))
         paint_as_panel(self)
 
@@ -89,7 +90,5 @@ def _about_run(run: Run) -> tuple[str, str, str, str, str]:
             " ".join(filter(None, [score, origin, *final.notes[:1]])),
             "predict report",
         )
-    verdict = run.assessment.verdict
-    name = LABEL_NAMES[verdict.label]
-    text = verdict.summary.removeprefix(f"{name}: ")
-    return name, LABEL_ROLES[verdict.label], subject, text[:1].upper() + text[1:], "why fixes"
+    verdict = next(block for block in verdict_blocks(run.assessment.verdict) if isinstance(block, Callout))
+    return verdict.title, verdict.tone, subject, verdict.text, "why fixes"

@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.charts.results import PART_NAMES
 from workbench.data.columns import counted
-from workbench.data.samples import Sample, find_sample
+from workbench.data.samples import SAMPLES, Sample, find_sample
 from workbench.diagnosis.wording import percent
 from workbench.errors import WorkbenchError
-from workbench.experiments.surface import natural_grid, own_columns
 from workbench.results import DataSummary, Part
 from workbench.ui import look
 from workbench.ui.state.draft import Draft
@@ -51,7 +50,7 @@ class DataHeading(QWidget):
 
     def _sample(self) -> Sample | None:
         source = self._draft.checked.source
-        sample = source and find_sample(source.main.origin) if source and source.main.placement is None else None
+        sample = find_sample(source.main.origin) if source and source.main.name in SAMPLES else None
         return sample if sample and sample.generated else None
 
     def refresh(self) -> None:
@@ -90,8 +89,7 @@ class FeatureChips(QWidget):
         self.setLayout(self._lines)
 
     def refresh(self) -> None:
-        dataset = self._draft.checked.dataset
-        names = own_columns(dataset) if dataset and natural_grid(dataset) else []
+        names = self._draft.checked.plane
         self.setVisible(bool(names))
         if not self._seen.changed(names, chosen := self._draft.values.derive):
             return
@@ -108,7 +106,7 @@ class FeatureChips(QWidget):
             chip.setCheckable(True)
             chip.setChecked(formula in chosen)
         chips = list(self.chips.values())
-        fits = sum(chip.sizeHint().width() + 3 for chip in chips) < 250
+        fits = sum(chip.sizeHint().width() + 3 for chip in chips) < 275
         self._lines.addWidget(label("Extra inputs", "hint"))
         for line in [chips] if fits else [chips[: len(powers)], chips[len(powers) :]]:
             self._lines.addLayout(row(*line, STRETCH, spacing=3))

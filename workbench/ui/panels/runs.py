@@ -107,7 +107,7 @@ class RunsPanel(QWidget):
 
     def _select(self) -> None:
         if not self._is_refreshing and (numbers := self._highlighted()):
-            self._workspace.training.look_at_runs()
+            self._workspace.training.look_away()
             self._workspace.ledger.select(numbers)
 
     def edit(self, title: str) -> None:

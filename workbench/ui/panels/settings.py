@@ -11,8 +11,19 @@ from workbench.ui.panels import relevance
 from workbench.ui.panels.data_extras import DataHeading, FeatureChips, SplitBar
 from workbench.ui.state.draft import Draft
 from workbench.ui.widgets.asking import Asker
-from workbench.ui.widgets.basic import STRETCH, Seen, button, column, holder, plain_caption, row, scrolled
-from workbench.ui.widgets.fields import Field
+from workbench.ui.widgets.basic import (
+    STRETCH,
+    Callout,
+    Seen,
+    button,
+    column,
+    holder,
+    label,
+    plain_caption,
+    row,
+    scrolled,
+)
+from workbench.ui.widgets.fields import Field, show_problem
 
 _SECTIONS = ("Data", "Split", "Network", "Training", "Augmentation", "Verdict")
 _MOST_LISTED = 300
@@ -21,10 +32,8 @@ _MOST_LISTED = 300
 class FieldList(QWidget):
     """The fields of some settings. Each is made when it is first needed."""
 
-    def __init__(self, draft: Draft, ask: Asker, settings: list[Setting], opener: QWidget) -> None:
-        """The fields follow `opener` in the tab order."""
+    def __init__(self, draft: Draft, ask: Asker, settings: list[Setting]) -> None:
         super().__init__()
-        self.opener = opener
         self._draft, self._ask, self.settings = draft, ask, settings
         self.fields: dict[str, Field] = {}
         self._lines = column(spacing=5)
@@ -37,19 +46,18 @@ class FieldList(QWidget):
             if (applies := relevance.applies(name, draft)) and name not in self.fields:
                 self.fields[name] = self._make(setting)
                 self._lines.insertWidget(position, self.fields[name])
-                self._keep_tab_order()
             if field := self.fields.get(name):
                 position += 1
                 field.setVisible(applies)
                 said = relevance.automatic(name, draft), draft.problems.get(name), relevance.hint(name, draft)
                 field.refresh(*said, relevance.options(name, draft))
 
-    def _keep_tab_order(self) -> None:
-        """A field that is made late would otherwise come last in the window."""
-        before = self.opener
+    def follow(self, before: QWidget) -> QWidget:
+        """Put the fields after `before` in the tab order, and return the last. Made late, they would come last."""
         for field in (self.fields[one.name] for one in self.settings if one.name in self.fields):
             field.follow(before)
             before = field.last_control
+        return before
 
     def _make(self, setting: Setting) -> Field:
         name = setting.name
@@ -85,8 +93,8 @@ class Section(QWidget):
         self._draft = draft
         declared = [one for one in Settings.declarations().values() if one.section == title]
         self.heading, self.more = button(title, self.refresh, "section"), button("", self.refresh, "link")
-        self.usual = FieldList(draft, ask, [one for one in declared if not one.advanced], self.heading)
-        self.rare = FieldList(draft, ask, [one for one in declared if one.advanced], self.more)
+        self.usual = FieldList(draft, ask, [one for one in declared if not one.advanced])
+        self.rare = FieldList(draft, ask, [one for one in declared if one.advanced])
         for toggle in (self.heading, self.more):
             toggle.setCheckable(True)
         self.heading.setChecked(title != "Verdict")
@@ -94,8 +102,8 @@ class Section(QWidget):
         self._icons = look.icon("right"), look.icon("down")
         self.more.setAccessibleName(f"More {title.lower()} settings")
         parts = [one for one in (above, self.usual, below) if one]
-        self._body = holder(column(*parts, row(self.more, STRETCH), self.rare, spacing=5, margins=(4, 0)))
-        self.setLayout(column(self.heading, self._body, spacing=2))
+        self._body = holder(column(*parts, self.rare, spacing=5, margins=(4, 0)))
+        self.setLayout(column(row(self.heading, self.more, 4, grow=0), self._body, spacing=2))
 
     def refresh(self) -> None:
         draft = self._draft
@@ -107,12 +115,13 @@ class Section(QWidget):
         self.heading.setIcon(self._icons[self.heading.isChecked()])
         changed = [one for one in rare if getattr(draft.values, one.name) != one.default]
         self.more.setText("Fewer" if self.more.isChecked() else "More" + f" ({len(changed)} set)" * bool(changed))
-        self.more.setVisible(bool(rare))
+        self.more.setVisible(bool(rare) and self.heading.isChecked())
         self._body.setVisible(self.heading.isChecked())
         self.rare.setVisible(self.more.isChecked())
         for part, toggle in zip(self.lists, (self.heading, self.more), strict=True):
             if toggle.isChecked():
                 part.refresh()
+        self.rare.follow(self.usual.follow(self.more))
 
     @property
     def lists(self) -> tuple[FieldList, FieldList]:
@@ -123,13 +132,16 @@ class SettingsPanel(QWidget):
     def __init__(self, draft: Draft, ask: Asker) -> None:
         super().__init__()
         self._draft, self._seen, self._problem = draft, Seen(), Seen()
-        self.heading, self.chips, split = DataHeading(draft), FeatureChips(draft), SplitBar(draft)
-        extras = {"Data": (self.heading, self.chips), "Split": (None, split)}
+        self.heading, self.chips, self.split = DataHeading(draft), FeatureChips(draft), SplitBar(draft)
+        extras = {"Data": (self.heading, self.chips), "Split": (None, self.split)}
         self.sections = {title: Section(title, draft, ask, *extras.get(title, ())) for title in _SECTIONS}
-        self._parts = [self.heading.refresh, self.chips.refresh, split.refresh]
+        self._parts = [self.heading.refresh, self.chips.refresh, self.split.refresh]
         self._parts += [section.refresh for section in self.sections.values()]
-        self.area = scrolled(column(*self.sections.values(), STRETCH, spacing=6, margins=(8, 6)), on_panel=False)
-        self.setLayout(column(self.area))
+        self.area = scrolled(column(*self.sections.values(), STRETCH, spacing=6, margins=(8, 2)), on_panel=False)
+        self._general = Callout(stacked=True)
+        top = column(label("Settings of the next run", "hint"), self._general, spacing=4)
+        top.setContentsMargins(12, 6, 12, 0)
+        self.setLayout(column(top, self.area, spacing=0, grow=1))
         self.setMinimumWidth(self.fontMetrics().horizontalAdvance("Achievable error") * 2 + 90)
 
     def field(self, name: str) -> Field | None:
@@ -141,5 +153,8 @@ class SettingsPanel(QWidget):
         if self._seen.changed(draft.revision, draft.checked):
             for refresh in self._parts:
                 refresh()
+            problem = draft.checked.problem
+            has_field = problem and problem.setting and self.field(problem.setting)
+            show_problem(self._general, None if has_field else problem, draft.change)
         elif self._problem.changed(names := list(draft.problems)) and names and (field := self.field(names[0] or "")):
             self.area.ensureWidgetVisible(field, 0, 10)  # a tick later, once it has been laid out

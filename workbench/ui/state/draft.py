@@ -12,6 +12,7 @@ from workbench.data.source import load_source, with_held_out_files
 from workbench.errors import WorkbenchError
 from workbench.experiments.defaults import preview
 from workbench.experiments.stored import prepared
+from workbench.experiments.surface import natural_grid, own_columns
 from workbench.progress import Progress
 from workbench.results import ColumnSummary
 from workbench.settings import Settings
@@ -31,6 +32,7 @@ class Checked:
     source: Source | None = None
     dataset: Dataset | None = None
     columns: tuple[ColumnSummary, ...] = ()
+    plane: tuple[str, ...] = ()  # the inputs, if they are just one or two numbers
     resolved: Settings | None = None  # with every automatic value filled in
     parameters: int = 0
     problem: WorkbenchError | None = None
@@ -41,7 +43,8 @@ def check(source: Source, settings: Settings) -> Checked:
     try:
         checked = Checked(source := with_held_out_files(source, settings))
         dataset = prepared(source, settings)
-        checked = Checked(source, dataset, dataset.summary.columns)
+        plane = tuple(own_columns(dataset)) if natural_grid(dataset) else ()
+        checked = Checked(source, dataset, dataset.summary.columns, plane)
         resolved, parameters = preview(dataset, settings)
     except WorkbenchError as problem:
         return replace(checked, columns=checked.columns or describe_columns(source, settings), problem=problem)
@@ -124,6 +127,8 @@ class Draft(Form[Settings]):
         def followed(name: str | None) -> str | None:
             return new if name == column else name
 
+        if any(one.name == column and one.role == "target" for one in self.checked.columns):
+            values = values.changed(target=column)  # it may have been guessed from its name
         self.change(
             {
                 "rename": {old: name for old, name in (values.rename | {as_read: new}).items() if old != name},

@@ -48,7 +48,7 @@ class Outputs:
 
     def report(self, path: Path, run: Run | None) -> None:
         """Of one run, or of the whole project."""
-        project, number = self._workspace.ledger.project, run and run.number
+        project, number = self._workspace.ledger.project, run.number if run else None
 
         def write(progress: Progress) -> None:
             def draw(function: Callable[[], Any]) -> Any:

@@ -59,10 +59,7 @@ class Training:
             self._jobs.replace(TENSORFLOW, Job(runtime.load))
 
     def look_away(self) -> None:
-        self.is_watched, self._waiting = False, None
-
-    def look_at_runs(self) -> None:
-        """The user has chosen a run, which the one in progress mustn't displace when it ends."""
+        """The user has turned to another run or other data, which the run in progress mustn't displace."""
         if self.makes == "run":
             self.is_watched = False
 
@@ -76,8 +73,11 @@ class Training:
         self._workspace.ledger.select([])
         self._workspace.go_to("Training")
 
-    def stop(self) -> None:
+    def cancel_waiting(self) -> None:
         self._waiting = None
+
+    def stop(self) -> None:
+        self.cancel_waiting()
         self._jobs.stop(TRAINING)
 
     def train(self, remark: str = "") -> None:

@@ -45,6 +45,7 @@ class Workspace:
             return
         self.jobs.drop(_OPENING)
         self.training.look_away()
+        self.training.cancel_waiting()
         self.ledger.select([])
         self.draft.open(name, settings)
         self.go_to("Data")
@@ -80,7 +81,7 @@ class Workspace:
 
     def _switch(self, ledger: Ledger) -> None:
         self.training.stop()
-        self.training.look_away()
+        self.training.is_watched = False
         self._retired.append(self.ledger)
         self.ledger, self.at_start = ledger, True
         self.outputs.prediction = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QWidget
 
 from workbench.errors import WorkbenchError
 from workbench.project import Project
@@ -87,7 +87,7 @@ class Pages(View):
 
     def __init__(self, context: Context, makers: Mapping[str, Callable[[Context], View]]) -> None:
         super().__init__(context)
-        self._makers, self._stack = makers, QStackedLayout()
+        self._makers, self._stack = makers, QStackedWidget()
         self.built: dict[str, View] = {}
         self.segments = Segments(makers)
         self.bar = row(self.segments, STRETCH, margins=(10, 5))
@@ -149,4 +149,7 @@ class BlocksPage(RunView):
     def show_run(self, is_other: bool) -> None:
         if is_other:
             self.view.expect_others()
-        self.fetch(partial(self.blocks, self.project, self.run), self.view.show_blocks)
+        self.fetch(partial(self.blocks, self.project, self.run), self.show_blocks)
+
+    def show_blocks(self, blocks: list[Block]) -> None:
+        self.view.show_blocks(blocks)

@@ -1,6 +1,7 @@
 """The data of the next run: its columns and findings, its rows and how they were read, and its pictures."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from workbench.charts.pictures import class_samples_chart, image_grid
 from workbench.data.dataset import Dataset
@@ -76,7 +77,7 @@ class RowsPage(View):
         super().__init__(context)
         self.table, self._problem, self._rows = Table("Rows", self.workspace.jobs), Callout(), Seen()
         reading = [one for one in Settings.declarations().values() if one.section == "Reading"]
-        self.fields = FieldList(self.workspace.draft, context.ask, reading, self.table)
+        self.fields = FieldList(self.workspace.draft, context.ask, reading)
         advice = paragraph("Grey values were guessed. Change any that is wrong, and the file is read again.", "hint")
         side = scrolled(column(label("How the file is read", "strong"), self.fields, advice, STRETCH, margins=(10, 3)))
         side.setFixedWidth(_SIDE_WIDTH)
@@ -123,30 +124,22 @@ class PicturesPage(View):
 class DataTab(Pages):
     def __init__(self, context: Context) -> None:
         super().__init__(context, {"Pictures": PicturesPage, "Columns": ColumnsPage, "Rows and import": RowsPage})
-        self._note, self._kind = Elided(role="muted"), Seen()
+        self._note, self._kind, self._opened = Elided(role="muted"), Seen(), Seen()
         self.load = button("Load its data and settings", context.actions["use_settings"].trigger, "link")
-        self.bar.addWidget(self._note)
+        self._note.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.bar.addWidget(self._note, 50)
         self.bar.addWidget(self.load)
 
     def refresh(self) -> None:
         draft, run = self.workspace.draft, self.workspace.ledger.run
         source, dataset = draft.checked.source, draft.checked.dataset
-        is_images, is_unread = (
-            bool(source and source.main.images is not None),
-            bool(not source and draft.checked.problem),
-        )
-        if (source or is_unread) and self._kind.changed(draft.origin, is_images, is_unread):
-            first = [] if is_unread else ["Pictures" if is_images else "Columns"]
-            self.segments.offer(pages := [*first, "Rows and import"])
-            if draft.values.of("Reading") == Settings().of("Reading"):  # else the user is at work on the import
-                self.segments.choose(pages[0])
-        elif not source and not is_unread and self._kind.changed() and draft.origin is not None:
-            self.segments.offer(["Columns", "Rows and import"])
-        is_other = bool(run and dataset and run.split_key != dataset.split_key)
-        self._note.setText(
-            f"This is the next run's data. Run {run.number} had other data or another split."
-            if run and is_other
-            else ""
-        )
-        self.load.setVisible(is_other)
+        first = "Pictures" if source and source.main.images is not None else "Columns"
+        pages = [first] * bool(source or not draft.checked.problem) + ["Rows and import"]
+        if self._kind.changed(draft.origin, pages):
+            self.segments.offer(pages)
+        if source and self._opened.changed(draft.origin):
+            self.segments.choose(first)
+        other = run.number if run and dataset and run.split_key != dataset.split_key else None
+        self._note.setText(f"This is the next run's data. Run {other} had other data or another split." * bool(other))
+        self.load.setVisible(bool(other))
         super().refresh()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from workbench.charts import results as charts
 from workbench.charts.pictures import first_layer_chart
@@ -11,7 +11,7 @@ from workbench.diagnosis.metrics import score
 from workbench.experiments.prediction import held_out
 from workbench.project import Project
 from workbench.report import sections
-from workbench.report.blocks import Block, Table, Text, figure
+from workbench.report.blocks import Block, Figure, Table, Text, figure
 from workbench.results import Assessment, Decision, Run, Scored
 from workbench.ui.tabs.base import BlocksPage, Context, RunTab, RunView
 from workbench.ui.tabs.rows_behind import Pick, RowsBehind
@@ -57,7 +57,7 @@ class Overview(RunView):
         self._scored, self._drawn = Seen(), Seen()
         self.shown: Run | None = None
         self.rows.bar.addWidget(button("Back to the metrics", lambda: self._side.setCurrentIndex(0), "link"))
-        self._side = QStackedLayout()
+        self._side = QStackedWidget()
         self._side.addWidget(scrolled(column(self.metrics, STRETCH, margins=(10, 2))))
         self._side.addWidget(self.rows)
         self.chart.picked.connect(self._pick)
@@ -65,8 +65,8 @@ class Overview(RunView):
         self._halves = row(
             column(self.chart, row(STRETCH, self.modes, STRETCH, margins=(0, 3)), spacing=0, grow=0), self._side
         )
-        self._halves.setStretch(0, 1)
-        self._halves.setStretch(1, 1)
+        self._halves.setStretch(0, 9)
+        self._halves.setStretch(1, 10)
         self.setLayout(column(self._halves, self.threshold, spacing=0, grow=0))
 
     def _store(self, run: Run, changes: dict[str, object]) -> None:
@@ -154,9 +154,11 @@ class Ranking(BlocksPage):
         words = (
             label("The top", "muted"),
             self.top,
-            label("unseen rows, the likeliest first, with all their columns", "muted"),
+            label("unseen rows", "muted"),
         )
         self.lines.insertLayout(0, row(self.export, *words, STRETCH))
+        self.chart = ThemedChart()
+        self.across.addWidget(self.chart, 1)
 
     @staticmethod
     def suits(run: Run) -> bool:
@@ -165,6 +167,11 @@ class Ranking(BlocksPage):
     def blocks(self, project: Project, run: Run) -> list[Block]:
         gains = sections.gains_blocks(run.assessment.target, *held_out(project, run))[1:]
         return gains or [Text("There are too few positive rows among the unseen ones to measure gains.")]
+
+    def show_blocks(self, blocks: list[Block]) -> None:
+        """The chart stands beside the table, not under it."""
+        self.chart.show_chart(next((block.charts[0] for block in blocks if isinstance(block, Figure)), None))
+        super().show_blocks([block for block in blocks if not isinstance(block, Figure)])
 
     def _export(self) -> None:
         run = self.run

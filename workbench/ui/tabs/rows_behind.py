@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QStackedWidget
 
 from workbench.charts.pictures import cell_images_chart, mistakes_chart
 from workbench.charts.spec import Chart
@@ -51,7 +51,7 @@ class RowsBehind(View):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.title, self.table, self.images = Elided(role="strong"), Table("Rows", self.workspace.jobs), ThemedChart()
-        self.bar, self._stack = row(self.title, margins=(8, 3), grow=0), QStackedLayout()
+        self.bar, self._stack = row(self.title, margins=(8, 3), grow=0), QStackedWidget()
         self._stack.addWidget(self.table)
         self._stack.addWidget(self.images)
         self.setLayout(column(self.bar, self._stack, spacing=0, grow=1))

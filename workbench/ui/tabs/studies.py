@@ -4,7 +4,7 @@ import time
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedLayout
+from PySide6.QtWidgets import QCheckBox, QPushButton, QStackedWidget
 
 from workbench.charts.search import heat_map_chart, searched_settings
 from workbench.charts.spec import Chart
@@ -195,13 +195,13 @@ class StudiesTab(View):
         self.options, self.result = StudyOptions(context), StudyView(context)
         self.earlier = Choice("Study shown", characters=16)
         self.earlier.activated.connect(self._choose)
-        self.new = button("New study", lambda: None, "segment", "Show or hide the form that starts a study.")
+        self.new = button("New study", lambda: None, tip="Show or hide the form that starts a study.")
         self.new.setCheckable(True)
         self.delete = button("Delete", self._delete, "link")
         self._invitation = Invitation(
             "", "One split and one run prove little. A study trains many networks to answer one question."
         )
-        self._had_study, self._stack = Seen(), QStackedLayout()
+        self._had_study, self._stack = Seen(), QStackedWidget()
         bar = row(self.new, self.earlier, self.result.buttons, self.delete, margins=(10, 5), grow=1)
         self._stack.addWidget(self._invitation)
         self._stack.addWidget(holder(column(bar, self.result, spacing=0, grow=1)))
@@ -209,7 +209,8 @@ class StudiesTab(View):
 
     def refresh(self) -> None:
         ledger, training = self.workspace.ledger, self.workspace.training
-        is_starting = training.is_busy and training.makes == "study"
+        is_studying = training.is_busy and training.makes == "study"
+        is_starting = is_studying and training.is_watched
         if not is_starting and ledger.study_number is None and ledger.contents.studies:
             ledger.select_last_study()
         study = training.live_study or ledger.study
@@ -231,7 +232,7 @@ class StudiesTab(View):
             self.earlier.choose(number)
         self._invitation.title.setText("The study is starting" if is_starting else "No study yet")
         self._stack.setCurrentIndex(bool(number))
-        self.delete.setVisible(not is_starting)
+        self.delete.setVisible(not is_studying)
         self.result.show_study(study if number else None)
 
     def _choose(self) -> None:

@@ -23,7 +23,7 @@ _CHOICE_NAMES = {
     "holdout": "Repeated hold-out",
     "split": "Validation rows",
     "binary": "Two classes",
-    "multiclass": "Several classes",
+    "multiclass": "Many classes",
     "regression": "A number",
 }
 
@@ -170,9 +170,9 @@ class Field(QWidget):
             editor.offer(blank | named | ({text: text} if text and text not in named else {}))
             editor.choose(text)
             restyle(editor, "automatic", not text or None)
-        self._hint.setText(hint)
-        self._hint.setVisible(bool(hint))
         problem = problem or self.form.refused.get(self.setting.name)
+        self._hint.setText(hint)
+        self._hint.setVisible(bool(hint) and not problem)
         restyle(editor, "refused", bool(problem) or None)
         if problem and not self._problem:
             self._problem = Callout(stacked=True)

@@ -196,7 +196,7 @@ class Table(QTableView):
             mode = QHeaderView.ResizeMode.Stretch if position == stretch else QHeaderView.ResizeMode.Interactive
             header.setSectionResizeMode(position, mode)
             if position != stretch:
-                header.resizeSection(position, min(max(width(text[:80]) for text in texts) + 26, widest))
+                header.resizeSection(position, min(max(width(text[:80]) for text in texts) + 18, widest))
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(self.rows.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()

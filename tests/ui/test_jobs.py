@@ -1,0 +1,46 @@
+import threading
+import time
+
+from workbench.errors import WorkbenchError
+from workbench.ui.state.jobs import Job, Jobs
+
+
+def drain(jobs):
+    while jobs.all():
+        time.sleep(0.001)
+        jobs.poll()
+
+
+def test_a_superseded_job_delivers_neither_its_result_nor_its_problem():
+    release = threading.Event()
+
+    def refuse(_):
+        release.wait()
+        raise WorkbenchError("late")
+
+    for slow in (lambda _: release.wait(), refuse):
+        arrived = []
+        release.clear()
+        jobs = Jobs(arrived.append)
+        jobs.replace("lane", Job(slow, arrived.append))
+        jobs.replace("lane", Job(lambda _: "new", arrived.append))
+        release.set()
+        drain(jobs)
+        assert arrived == ["new"]
+
+
+def test_finishing_carries_out_queued_edits_and_drops_disposable_work():
+    done, jobs = [], Jobs(print)
+    for number in range(3):
+        jobs.queue("edits", Job(lambda _, number=number: done.append(number), done=lambda _: done.append("shown")))
+    jobs.replace("view", Job(lambda _: done.append("drawn"), delay=60))
+    assert jobs.finish(grace=60)
+    assert done == [0, 1, 2]
+
+
+def test_a_job_draws_on_the_polling_thread():
+    arrived = []
+    jobs = Jobs(arrived.append)
+    jobs.queue("lane", Job(lambda progress: jobs.call_in_poll(threading.current_thread, progress), arrived.append))
+    drain(jobs)
+    assert arrived == [threading.current_thread()]
