@@ -70,9 +70,9 @@ class Project:
     def average(self, numbers: Sequence[int]) -> "Run":
         return Run(self, derived_runs.average_runs(self.store, numbers, Progress()))
 
-    def report(self, path: Place) -> None:
-        """Write the whole project as .html, .pdf or .xlsx."""
-        report.write_report(self.store, Path(path), Progress())
+    def report(self, path: Place) -> tuple[str, ...]:
+        """Write the whole project as .html, .pdf or .xlsx. Returns any warnings, such as of a missing font."""
+        return report.write_report(self.store, Path(path), Progress())
 
     def save(self, path: Place) -> None:
         """Copy the project to a new file and go on there."""
@@ -156,8 +156,8 @@ class Run:
     def finalize(self) -> "Run":
         return Run(self.project, final.finalize(self.project.store, self.number, Progress()))
 
-    def report(self, path: Place) -> None:
-        report.write_report(self.project.store, Path(path), Progress(), self.number)
+    def report(self, path: Place) -> tuple[str, ...]:
+        return report.write_report(self.project.store, Path(path), Progress(), self.number)
 
     def export(self, folder: Place) -> list[Path]:
         return hand_off.export_model(self.record, Path(folder), Progress())

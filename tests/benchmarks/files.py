@@ -51,7 +51,6 @@ def measure():
         )
 
         peer = reading + timed(lambda: frame.to_csv(out, index=False))[0]
-        del frame
         project = workbench.train(export(5000), target="y", epochs=3).project.store
         took = timed(lambda: write_table(predict(project, None, path, Progress()).frame, out))[0]
         yield (

@@ -55,7 +55,8 @@ def _finish(arguments: Namespace, project: Project, result: Run | Study, progres
         outcome = Outcome(as_json.of_study(result), [] if arguments.json else summaries.of_study(result))
     try:
         if (path := getattr(arguments, "report", None)) and not progress.stopped:
-            reports.write_report(project, path, progress, result.number if isinstance(result, Run) else None)
+            warnings = reports.write_report(project, path, progress, result.number if isinstance(result, Run) else None)
+            outcome.blocks += [Text(f"Wrote {path}."), *map(Text, warnings)]
         if project.notice:
             raise WorkbenchError(project.notice)
     except WorkbenchError as error:
@@ -224,7 +225,7 @@ def predict(arguments: Namespace, progress: Progress) -> Outcome:
         result = prediction.predict(project, run.number, arguments.data, progress, settings_of(arguments))
     frame = result.frame if arguments.top is None else prediction.top_rows(run, result.frame, arguments.top)
     progress.report("Writing")
-    reports.write_table(frame, arguments.out, [arguments.data, arguments.project, *hand_off.input_files(run)])
+    reports.write_table(frame, arguments.out, [arguments.data, arguments.project, *hand_off.input_files(run)], progress)
     data = {"run": run.number, "rows": len(frame), "out": arguments.out, "notes": result.notes}
     data |= {"metrics": as_json.of_scores(result.scores) if result.scores else None, "scored_rows": result.scored_rows}
     return Outcome(
@@ -236,7 +237,7 @@ def rank(arguments: Namespace, progress: Progress) -> Outcome:
     with _working(arguments) as project:
         run = project.run(arguments.run)
         frame = prediction.ranked_list(project, run.number, arguments.top)
-    reports.write_table(frame, arguments.out, [arguments.project, *hand_off.input_files(run)])
+    reports.write_table(frame, arguments.out, [arguments.project, *hand_off.input_files(run)], progress)
     return _said(
         {"run": run.number, "rows": len(frame), "out": arguments.out}, f"Wrote {len(frame):,} rows to {arguments.out}."
     )
@@ -244,8 +245,8 @@ def rank(arguments: Namespace, progress: Progress) -> Outcome:
 
 def report(arguments: Namespace, progress: Progress) -> Outcome:
     with _working(arguments) as project:
-        reports.write_report(project, arguments.out, progress, arguments.run)
-    return _said({"out": arguments.out}, f"Wrote {arguments.out}.")
+        warnings = reports.write_report(project, arguments.out, progress, arguments.run)
+    return _said({"out": arguments.out, "warnings": warnings}, f"Wrote {arguments.out}.", *warnings)
 
 
 def export(arguments: Namespace, progress: Progress) -> Outcome:

@@ -16,6 +16,7 @@ from workbench.experiments.stored import dataset_of, prepared
 from workbench.progress import Progress
 from workbench.project import Project
 from workbench.results import Array, FinalTest, Part, Run
+from workbench.settings import Kind
 
 LEARNED_FROM = (Part.TRAIN, Part.TRAIN_DEV, Part.VALIDATION)
 
@@ -73,10 +74,14 @@ def standing_of_test_set(project: Project, run: Run, pending_looks: int = 0) -> 
         return 0, ("There is no test set, so there is no unbiased estimate of how this model will do on new rows.",)
     looks, once_learned, once_tested = pending_looks, np.zeros_like(tested), np.zeros_like(tested)
     matches: dict[str, Array] = {run.snapshot: np.arange(len(tested))}
-    for snapshot, parts, count in project.splits():
-        if snapshot not in matches:
-            matches[snapshot] = matching_rows(project.source(run.snapshot), project.source(snapshot))
-        theirs = np.append(parts, Part.UNUSED)[matches[snapshot]]
+    splits = project.splits()
+    kinds = next((split.kinds for split, _ in splits if split.snapshot == run.snapshot), {})
+    related = [(split, count) for split, count in splits if _shared_columns(kinds, split.kinds)]
+    if others := {split.snapshot for split, _ in related} - matches.keys():
+        ours = project.source(run.snapshot)
+        matches |= {snapshot: matching_rows(ours, project.source(snapshot)) for snapshot in others}
+    for split, count in related:
+        theirs = np.append(split.parts, Part.UNUSED)[matches[split.snapshot]]
         once_learned |= np.isin(theirs, LEARNED_FROM)
         once_tested |= theirs == Part.TEST
         looks += count * bool((tested & (theirs == Part.TEST)).any())
@@ -104,10 +109,15 @@ def matching_rows(ours: Source, theirs: Source) -> Array:
 
     The second copy of a repeated row matches the second copy there.
     """
-    shared = [name for name, kind in ours.main.kinds.items() if theirs.main.kinds.get(name) == kind]
-    if 2 * len(shared) < len(ours.main.kinds):
+    if not (shared := _shared_columns(ours.main.kinds, theirs.main.kinds)):
         return np.full(sum(len(table.frame) for table in ours.tables), -1)
     return _identities(theirs, shared).get_indexer(_identities(ours, shared))
+
+
+def _shared_columns(ours: dict[str, Kind], theirs: dict[str, Kind]) -> list[str]:
+    """None unless they are most of ours, since a few columns can't tell one row from another."""
+    shared = [name for name, kind in ours.items() if theirs.get(name) == kind]
+    return shared if 2 * len(shared) >= len(ours) else []
 
 
 def _identities(source: Source, columns: list[str]) -> pd.MultiIndex:

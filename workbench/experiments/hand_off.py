@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench.errors import WorkbenchError
 from workbench.progress import Progress
 from workbench.resources import writing
-from workbench.results import Run
+from workbench.results import Run, Study
 from workbench.settings.text import as_command, as_toml
 from workbench.training import runtime
 
@@ -42,7 +42,7 @@ def export_model(run: Run, folder: Path, progress: Progress) -> list[Path]:
     return paths
 
 
-def input_files(run: Run) -> list[str | None]:
+def input_files(run: Run | Study) -> list[str | None]:
     return [run.data.origin, run.settings.validation_file, run.settings.test_file]
 
 

@@ -20,7 +20,7 @@ PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE state (name TEXT PRIMARY KEY, value);
 CREATE TABLE snapshots (snapshot TEXT, file TEXT, piece INTEGER, content BLOB, PRIMARY KEY (snapshot, file, piece));
-CREATE TABLE splits (key TEXT PRIMARY KEY, snapshot TEXT, record TEXT, arrays BLOB);
+CREATE TABLE splits (key TEXT PRIMARY KEY, record TEXT, arrays BLOB);
 CREATE TABLE looks (split TEXT, run INTEGER);
 CREATE TABLE runs (number INTEGER PRIMARY KEY AUTOINCREMENT, row TEXT, record TEXT, arrays BLOB);
 CREATE TABLE studies (number INTEGER PRIMARY KEY AUTOINCREMENT, row TEXT, record TEXT, arrays BLOB);

@@ -6,12 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-import numpy as np
-
 from workbench.errors import WorkbenchError
 from workbench.project import codec
 from workbench.project.database import Database, new_unnamed_path, unnamed_folder
-from workbench.results import Array, Run, RunRow, Study, StudyRow, TrialOutcome
+from workbench.results import Array, Run, RunRow, Study, StudyRow, TrialOutcome, UsedSplit
 
 if TYPE_CHECKING:
     from workbench.data.dataset import Dataset, Source
@@ -75,8 +73,8 @@ class Project:
         self._sources[source.fingerprint] = source
         key = _split_key(source.fingerprint, dataset.parts)
         if not self._database.query("SELECT 1 FROM splits WHERE key = ?", key):
-            values = key, source.fingerprint, *codec.encode(dataset.parts)
-            self._execute("INSERT OR IGNORE INTO splits VALUES (?, ?, ?, ?)", *values)
+            values = key, *codec.encode(UsedSplit(source.fingerprint, source.main.kinds, dataset.parts))
+            self._execute("INSERT OR IGNORE INTO splits VALUES (?, ?, ?)", *values)
 
     def _store_source(self, source: "Source") -> None:
         from workbench.data import snapshot  # pandas is slow to load, and listing runs doesn't need it
@@ -107,11 +105,11 @@ class Project:
         self._sources = {fingerprint: source} if self.path else self._sources | {fingerprint: source}
         return source
 
-    def splits(self) -> list[tuple[str, Array, int]]:
-        """Every split that was ever trained on: its snapshot, its parts, and the looks at its test rows."""
+    def splits(self) -> list[tuple[UsedSplit, int]]:
+        """Every split that was ever trained on, with the looks at its test rows."""
         looks = "SELECT count(*) FROM looks WHERE split = key"
-        rows = self._database.query(f"SELECT snapshot, record, arrays, ({looks}) FROM splits")
-        return [(snapshot, self._decode(np.ndarray, text, arrays), count) for snapshot, text, arrays, count in rows]
+        rows = self._database.query(f"SELECT record, arrays, ({looks}) FROM splits")
+        return [(self._decode(UsedSplit, text, arrays), count) for text, arrays, count in rows]
 
     def add_run(self, run: Run, make_current: bool = True) -> Run:
         """Store a run under the next number, or under its own if it has one, as when a deletion is undone."""

@@ -38,6 +38,8 @@ class Scope:
 
     def inputs(self) -> Iterator[Path | str | None]:
         """The files that a report must not overwrite: those of every run and study in the project."""
+        from workbench.experiments.hand_off import input_files
+
         project = self.project
         records: Iterator[Run | Study] = chain(
             (project.run(row.number) for row in project.runs()),
@@ -45,7 +47,7 @@ class Scope:
         )
         yield project.path
         for one in records:
-            yield from (one.data.origin, one.settings.validation_file, one.settings.test_file)
+            yield from input_files(one)
 
     def runs(self) -> Iterator[Run]:
         """One at a time, since each holds its weights."""

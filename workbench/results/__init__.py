@@ -10,6 +10,7 @@ from workbench.results.data import (
     Part,
     PartSummary,
     Target,
+    UsedSplit,
 )
 from workbench.results.run import (
     LABEL_NAMES,
@@ -100,6 +101,7 @@ __all__ = [
     "Trial",
     "TrialOutcome",
     "TriedRemedy",
+    "UsedSplit",
     "Verdict",
     "record",
 ]

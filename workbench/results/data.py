@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from workbench.results.base import Finding
+from workbench.results.base import Array, Finding, record
 from workbench.settings import Kind, Task
 
 
@@ -62,6 +62,15 @@ class DataSummary:
 
     def count(self, part: Part) -> int:
         return sum(one.rows for one in self.parts if one.part == part)
+
+
+@record
+class UsedSplit:
+    """Which rows of a snapshot were learned from. It outlives its runs, so that the test set's standing is known."""
+
+    snapshot: str
+    kinds: dict[str, Kind]  # of the main file's columns
+    parts: Array
 
 
 @dataclass(frozen=True)
