@@ -35,7 +35,7 @@ def test_missing_cells_are_filled_and_flagged():
     frame.loc[::3, "x0"] = np.nan
     dataset, encoding = fitted(frame, scaling="none")
     x = encode(encoding, dataset.table)
-    assert x[0, :2] == pytest.approx([frame.x0[dataset.rows(Part.TRAIN)].median(), 1])
+    assert x[0, :2] == pytest.approx([frame.x0[dataset.rows(Part.TRAIN)].quantile(0.5, "higher"), 1])
     assert x[1, :2] == pytest.approx([frame.x0[1], 0])
 
 

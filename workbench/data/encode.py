@@ -50,7 +50,7 @@ def fit_encoding(dataset: Dataset, rows: Array, settings: Settings) -> Encoding:
     table, y = dataset.table, dataset.y[rows]
     inputs: list[NumberInput | CategoryInput] = []
     for name in dataset.features:
-        column = table.frame[name]
+        column = table.arrays[name]
         if table.kinds[name] == "number":
             inputs.append(_fit_number(name, _numbers(column, rows, ""), settings.scaling))
         elif table.kinds[name] == "date":
@@ -89,8 +89,8 @@ def _most_telling(encoding: Encoding, dataset: Dataset, rows: Array, count: int)
     return replace(encoding, inputs=tuple(one for one in encoding.inputs if one.column in kept))
 
 
-def _numbers(column: pd.Series, rows: Array | slice, date_part: str) -> Array:
-    values = column.to_numpy()[rows]
+def _numbers(column: Array, rows: Array | slice, date_part: str) -> Array:
+    values = column[rows]
     if not date_part:
         return values.astype(np.float64)
     seconds = (values - np.datetime64(0, "s")) / np.timedelta64(1, "s")
@@ -110,14 +110,13 @@ def _fit_number(name: str, values: Array, scaling: str) -> NumberInput:
         "none": lambda: (0, 1),
     }[scaling]()
     is_constant = scale <= 1e-12 * abs(centre)
-    return NumberInput(
-        name, float(np.median(known)), float(centre), 1.0 if is_constant else float(scale), len(known) < len(values)
-    )
+    fill = np.partition(known, middle := len(known) // 2)[middle]
+    return NumberInput(name, float(fill), float(centre), 1.0 if is_constant else float(scale), len(known) < len(values))
 
 
-def _fit_category(name: str, column: pd.Series, rows: Array, most: int) -> CategoryInput:
-    levels = column.array.categories
-    counts = np.bincount(column.array.codes[rows].astype(np.int64) + 1, minlength=len(levels) + 1)
+def _fit_category(name: str, column: pd.Categorical, rows: Array, most: int) -> CategoryInput:
+    levels = column.categories
+    counts = np.bincount(column.codes[rows].astype(np.int64) + 1, minlength=len(levels) + 1)
     missing, counts = counts[0], counts[1:]
     seen = np.flatnonzero(counts)
     if capped := len(seen) > most:  # then a level that occurs once is only a row's name
@@ -127,10 +126,10 @@ def _fit_category(name: str, column: pd.Series, rows: Array, most: int) -> Categ
     return CategoryInput(name, tuple(sorted(str(level) for _, level in commonest)), capped, bool(missing))
 
 
-def level_positions(one: CategoryInput, column: pd.Series, rows: Array | slice) -> Array:
+def level_positions(one: CategoryInput, column: pd.Categorical, rows: Array | slice) -> Array:
     """For each row, its place among the fitted levels; -1 for another level, and -2 for a missing cell."""
-    known = pd.Index(one.levels, dtype="str").get_indexer(column.array.categories)
-    return np.append(known, -2)[column.array.codes[rows]]
+    known = pd.Index(one.levels, dtype="str").get_indexer(column.categories)
+    return np.append(known, -2)[column.codes[rows]]
 
 
 def encode(encoding: Encoding, table: Table, rows: Array | slice = slice(None)) -> Array:
@@ -140,12 +139,12 @@ def encode(encoding: Encoding, table: Table, rows: Array | slice = slice(None)) 
     count = len(table.frame.index[rows])
     x, start = np.zeros((encoding.width, count), np.float32), 0
     for one in encoding.inputs:
-        block, column = x[start : (start := start + one.width)], table.frame[one.column]
+        block, column = x[start : (start := start + one.width)], table.arrays[one.column]
         if isinstance(one, NumberInput):
             values = _numbers(column, rows, one.date_part)
             missing = ~np.isfinite(values)
             values[missing] = one.fill
-            block[0] = np.clip((values - one.centre) / one.scale, -LARGEST_INPUT, LARGEST_INPUT)
+            block[0] = ((values - one.centre) / one.scale).clip(-LARGEST_INPUT, LARGEST_INPUT)
         else:
             positions = level_positions(one, column, rows)
             missing = positions == -2

@@ -1,6 +1,8 @@
 """A file once it is read: typed columns, or labelled images."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -41,3 +43,8 @@ class Table:
     formats: dict[str, dict[str, str]] = field(default_factory=dict)  # column → its decimal, unit or date_order
     markers: tuple[str, ...] = ()  # words that mean a missing cell in the category and text columns too
     placement: Placement | None = None  # only on a table fresh from its file
+
+    @cached_property
+    def arrays(self) -> dict[str, Any]:
+        """Each column as a NumPy array or a Categorical, which are far quicker to reach than through the frame."""
+        return {name: one.array if one.dtype == "category" else one.to_numpy() for name, one in self.frame.items()}

@@ -133,7 +133,7 @@ def _unseen_levels(run: Run, table: Table) -> list[str]:
     notes = []
     for one in run.members[0].encoding.inputs:
         if isinstance(one, CategoryInput):
-            column = table.frame[one.column]
+            column = table.arrays[one.column]
             if (unseen := level_positions(one, column, slice(None)) == -1).any():
                 kind = "that is rare or unseen" if one.other else "not seen"
                 notes.append(

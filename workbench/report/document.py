@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from workbench.charts.spec import Chart
+from workbench.experiments.hand_off import input_files
 from workbench.progress import Progress
 from workbench.project import Project
 from workbench.report import sections
@@ -38,8 +39,6 @@ class Scope:
 
     def inputs(self) -> Iterator[Path | str | None]:
         """The files that a report must not overwrite: those of every run and study in the project."""
-        from workbench.experiments.hand_off import input_files
-
         project = self.project
         records: Iterator[Run | Study] = chain(
             (project.run(row.number) for row in project.runs()),

@@ -18,13 +18,13 @@ class Batches:
         self._shape, self._settings, self._rows, self._random = shape, settings, rows, random
         self.steps = -(-rows // shape.batch_size)
         self.blocks_per_epoch = -(-self.steps // shape.block_steps)
+        turn, step = np.divmod(np.arange(rows), self.steps)
+        self._places = step * shape.batch_size + turn
 
     def shuffled(self) -> Array:
         """[step, batch row] for one epoch, padded with -1 to whole blocks."""
-        dealt = np.full(self._shape.batch_size * self.steps, -1, np.int32)
-        dealt[: self._rows] = self._random.permutation(self._rows)
         padded = np.full((self.blocks_per_epoch * self._shape.block_steps, self._shape.batch_size), -1, np.int32)
-        padded[: self.steps] = dealt.reshape(-1, self.steps).T
+        padded.ravel()[self._places] = self._random.permutation(self._rows)
         return padded
 
     def blocks(self, epochs: int) -> Iterator[Block]:

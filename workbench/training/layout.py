@@ -82,7 +82,7 @@ class Layout:
             "output",
         )
 
-    @property
+    @cached_property
     def kernel_size(self) -> int:
         return sum(map(prod, self.kernel_shapes))
 

@@ -18,7 +18,7 @@ from workbench.training.curves import Curves
 from workbench.training.layout import Layout, augmentations, class_weights, dropout_rates, loss_name
 from workbench.training.program import Shape, program_for
 
-_CALL_SECONDS = 0.03  # between looks at Stop, and between live updates
+_LIVE_SECONDS, _QUIET_SECONDS = 0.03, 0.1  # between looks at Stop, with and without live curves
 _CALL_WEIGHTS = 20_000_000  # snapshots held by one call
 
 
@@ -97,8 +97,8 @@ def fit(
                     on_epochs(curves.history("running"), Member(settings, train.encoding, curves.latest, curves.epochs))
             epoch = min(done // per_epoch + 1, last_epoch)
             progress.report(f"Epoch {epoch} of {last_epoch}", done / (last_epoch * per_epoch))
-            paced = count * _CALL_SECONDS / (time.perf_counter() - began)
-            count = max(1, min(round(paced), 4 * count, _CALL_WEIGHTS // len(weights)))
+            paced = count * (_LIVE_SECONDS if on_epochs else _QUIET_SECONDS) / (time.perf_counter() - began)
+            count = max(1, min(round(paced), 32 * count, _CALL_WEIGHTS // len(weights)))
     except Stopped:
         if not curves.epochs:
             raise

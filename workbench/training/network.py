@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from math import prod
 
 import keras
@@ -13,15 +14,23 @@ from workbench.results import Array
 from workbench.settings import Settings
 from workbench.training.layout import KERNEL_SIDE, Layout, dropout_rates
 
+_SMALL_NETWORK = 200_000
 BATCH_NORM_MOMENTUM = 0.9  # Keras's 0.99 takes hundreds of steps to settle, which makes small data look badly fitted
 
 
-def _initializer(settings: Settings, seed: int | None = None) -> keras.Initializer:
-    if settings.initializer == "zeros":
+def _initializer(name: str, scale: float, seed: int | None = None) -> keras.Initializer:
+    if name == "zeros":
         return keras.initializers.Zeros()
-    if settings.initializer == "normal":
-        return keras.initializers.RandomNormal(stddev=settings.init_scale, seed=seed)
-    return keras.initializers.get({"class_name": settings.initializer, "config": {"seed": seed}})
+    if name == "normal":
+        return keras.initializers.RandomNormal(stddev=scale, seed=seed)
+    return keras.initializers.get({"class_name": name, "config": {"seed": seed}})
+
+
+def _kernel(name: str, scale: float, seed: int, shape: tuple[int, ...]) -> Array:
+    return _initializer(name, scale, seed)(shape).numpy().ravel()
+
+
+_remembered_kernel = lru_cache(maxsize=32)(_kernel)  # a study's trials mostly start alike
 
 
 def build_model(layout: Layout, settings: Settings, dtype: str = "float32") -> keras.Sequential:
@@ -32,7 +41,7 @@ def build_model(layout: Layout, settings: Settings, dtype: str = "float32") -> k
     def kernel(*incoming_axes: int) -> dict[str, object]:
         cap = keras.constraints.MaxNorm(settings.max_norm, axis=list(incoming_axes)) if settings.max_norm else None
         shared = {"kernel_regularizer": penalty, "kernel_constraint": cap, "dtype": dtype}
-        return {"kernel_initializer": _initializer(settings), **shared}
+        return {"kernel_initializer": _initializer(settings.initializer, settings.init_scale), **shared}
 
     def activate() -> list[keras.Layer]:
         bend = layers.Activation(layout.activation, dtype=dtype)
@@ -89,10 +98,9 @@ class Network:
         ]
 
     def initial_weights(self, settings: Settings, random: np.random.Generator) -> Array:
-        kernels = [
-            _initializer(settings, int(random.integers(2**31 - 1)))(shape).numpy().ravel()
-            for shape in self.layout.kernel_shapes
-        ]
+        draw = _remembered_kernel if self.layout.kernel_size < _SMALL_NETWORK else _kernel
+        start = settings.initializer, settings.init_scale
+        kernels = [draw(*start, int(random.integers(2**31 - 1)), shape) for shape in self.layout.kernel_shapes]
         return np.concatenate([*kernels, self._blank[self.layout.kernel_size :]])
 
     def unpack(self, flat: tf.Tensor, start: int = 0) -> list[tf.Tensor]:

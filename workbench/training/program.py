@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import keras
@@ -37,7 +37,7 @@ class Shape:
     dropouts: tuple[bool, ...]
     augmented: bool
 
-    @property
+    @cached_property
     def block_steps(self) -> int:
         return int(np.clip(_BLOCK_COST // (self.layout.row_cost * self.batch_size), 1, _LONGEST_BLOCK))
 
@@ -89,7 +89,7 @@ class Program:
         self, state: State, data: tuple[tf.Tensor, ...], strengths: Strengths, blocks: list[Block]
     ) -> tf.Tensor:
         """Train on (x, y, row weight) and return the flat weights after each block."""
-        stacked = Block(*(tf.constant(np.stack(field)) for field in zip(*blocks, strict=True)))
+        stacked = Block(*(tf.constant(np.array(field)) for field in zip(*blocks, strict=True)))
         return self._run_blocks(state, *data, strengths, stacked)
 
     def _signature(self) -> tuple[Any, ...]:
