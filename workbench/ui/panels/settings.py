@@ -155,6 +155,6 @@ class SettingsPanel(QWidget):
                 refresh()
             problem = draft.checked.problem
             has_field = problem and problem.setting and self.field(problem.setting)
-            show_problem(self._general, None if has_field else problem, draft.change)
+            show_problem(self._general, problem if draft.checked.source and not has_field else None, draft.change)
         elif self._problem.changed(names := list(draft.problems)) and names and (field := self.field(names[0] or "")):
             self.area.ensureWidgetVisible(field, 0, 10)  # a tick later, once it has been laid out

@@ -1,4 +1,4 @@
-"""The one line above the tabs, for what belongs beside no control."""
+"""The one line at the foot of the window, for what belongs beside no control."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

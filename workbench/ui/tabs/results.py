@@ -12,7 +12,7 @@ from workbench.experiments.prediction import held_out
 from workbench.project import Project
 from workbench.report import sections
 from workbench.report.blocks import Block, Figure, Table, Text, figure
-from workbench.results import Assessment, Decision, Run, Scored
+from workbench.results import METRIC_NAMES, Assessment, Decision, Run, Scored
 from workbench.ui.tabs.base import BlocksPage, Context, RunTab, RunView
 from workbench.ui.tabs.rows_behind import Pick, RowsBehind
 from workbench.ui.tabs.threshold import ThresholdBar
@@ -99,7 +99,12 @@ class Overview(RunView):
         self.shown = run
         self._side.setCurrentIndex(0)
         blocks = sections.metric_blocks(run)[1:]
-        figures_first = sorted(blocks, key=lambda block: not isinstance(block, Table))
+        tables = [block for block in blocks if isinstance(block, Table)]
+        if not run.assessment.target.classes:  # a squared loss is too long for the panel, and RMSE says the same
+            tables = [
+                replace(one, rows=[line for line in one.rows if line[0] != METRIC_NAMES["loss"]]) for one in tables
+            ]
+        figures_first = [*tables, *(block for block in blocks if not isinstance(block, Table))]
         self.metrics.show_blocks(figures_first + sections.class_blocks(run.assessment.validation.scores))
 
     def _pick(self, pick: Pick) -> None:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -110,8 +111,10 @@ class FrameModel(RecordModel):
         self._jobs, self._frame = jobs, pd.DataFrame()
 
     def show_frame(self, frame: pd.DataFrame) -> None:
+        values = cache(lambda position: frame.iloc[:, position].array)
+
         def column(position: int, name: object, kind: Any) -> Column:
-            return Column(str(name), lambda row: _cell(frame.iat[row, position]), is_number=kind.kind in "iuf")
+            return Column(str(name), lambda row: _cell(values(position)[row]), is_number=kind.kind in "iuf")
 
         self._frame, self._sorting = frame, (-1, Qt.SortOrder.AscendingOrder)
         self.fill([column(position, *one) for position, one in enumerate(frame.dtypes.items())], range(len(frame)))
