@@ -79,6 +79,7 @@ def apply(theme: str) -> None:
         return
     if not application.styleSheet():
         application.setStyle("Fusion")
+    application.setStyleSheet("")  # replacing a sheet directly takes ten times as long
     palette = QPalette(QColor(colours["window"]))
     for role, name in _ROLES.items():
         palette.setColor(QPalette.ColorRole[role], QColor(colours[name]))

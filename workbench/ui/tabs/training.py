@@ -32,8 +32,9 @@ class TrainingTab(View):
         self.shading = Segments(("Smooth", "Discrete"))
         self.shown: Run | LiveRun | None = None
         self._surface_seen, self._slice_seen = Seen(), Seen()
+        self._loss_seen, self._score_seen = Seen(), Seen()
         self._sliced: Surface | None = None
-        self._frames = 0
+        self._ticks = 0
         self._curves = row(self.loss, self.score, spacing=0)
         self._charts = row(self.surface, self._curves, spacing=0)
         controls = row(self._caption, self.slice, self.across, self.down, self.shading, margins=(12, 5), grow=0)
@@ -52,32 +53,33 @@ class TrainingTab(View):
         self._stack.setCurrentIndex(shown is not None)
         if shown is None:
             self._invitation.title.setText(no_run_title(self.workspace))
-            self._frames = 0
+            self._ticks = 0
         elif isinstance(shown, Run):
             self._show_run(shown)
-        elif self.seen.changed(shown):
+        else:
             self._show_live(shown)
 
     def _show_live(self, live: LiveRun) -> None:
+        self.seen.changed(live)
         self._caption.setText(f"Epoch {live.history.epochs:,} of at most {live.planned_epochs:,}")
         for control in (self.slice, self.across, self.down):
             control.hide()
-        # The surface moves in every frame; beside it, the curves take turns.
-        turn = self._frames % 4 if live.surface and self._frames else None
-        self._frames += 1
-        if turn in (None, 0):
+        # The surface moves in every frame. The curves take turns, since each paint is time that clicks must wait.
+        is_first, self._ticks = not self._ticks, self._ticks + 1
+        if (is_first or self._ticks % 4 == 0) and self._loss_seen.changed(live):
             self.loss.show_chart(loss_chart(live.history, live.planned_epochs))
-        if turn in (None, 2):
+        if (is_first or self._ticks % 4 == 2) and self._score_seen.changed(live):
             self.score.show_chart(metric_chart(live.history, live.target, live.planned_epochs))
         self._show_surface(live.surface, live.target, None, live.surface is not None)
 
     def _show_run(self, run: Run) -> None:
-        target, self._frames = run.assessment.target, 0
+        target, self._ticks = run.assessment.target, 0
         if self.seen.changed(run):
             self._caption.setText(_ending(run, run.history))
             self.loss.show_chart(loss_chart(run.history))
             self.score.show_chart(metric_chart(run.history, target))
             self._offer_columns(run)
+            self._loss_seen, self._score_seen = Seen(), Seen()
         is_sliced = not self.slice.isHidden() and self.slice.isChecked()
         self.across.setVisible(is_sliced)
         self.down.setVisible(is_sliced)
