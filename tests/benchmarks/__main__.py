@@ -9,7 +9,19 @@ import subprocess
 import sys
 from importlib import import_module
 
-GROUPS = ("training", "images", "studies", "memory", "files", "projects", "scaling", "window", "fixes")
+GROUPS = (
+    "training",
+    "images",
+    "studies",
+    "memory",
+    "files",
+    "projects",
+    "scaling",
+    "window",
+    "fixes",
+    "noise",
+    "digit_fixes",
+)
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--here"]:

@@ -32,6 +32,13 @@ def test_labels(figures, label):
     assert verdict(*figures).label == label
 
 
+def test_with_few_rows_high_bias_leaves_variance_open_only_if_the_network_could_have_some():
+    roomy, tiny = (verdict(0.35, 0.36, 0.05, 60, parameters=count, train_rows=180) for count in (40, 3))
+    assert (roomy.label, tiny.label) == ("inconclusive", "high_bias")
+    assert "bias is clearly high" in roomy.summary
+    assert verdict(0.49, 0.5, 0.05, 60, parameters=5000, train_rows=180).label == "high_bias"
+
+
 def test_the_user_sets_what_is_achievable_and_what_matters():
     assert verdict(0.15, 0.16, 0.15, known_error=0.01).label == "high_bias"
     assert verdict(0.01, 0.035, 0.01).label == "good_fit"

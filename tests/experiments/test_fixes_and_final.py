@@ -7,7 +7,7 @@ from workbench.experiments.compare import compare
 from workbench.experiments.derived_runs import apply_remedy
 from workbench.experiments.final import finalize, standing_of_test_set
 from workbench.experiments.stored import rejudge
-from workbench.experiments.studies import fix_run
+from workbench.experiments.studies import fix_run, keep_going
 from workbench.progress import Progress
 from workbench.project import Project
 from workbench.results import Part
@@ -33,6 +33,8 @@ def test_without_keep_going_nothing_is_applied_until_asked():
     study = fixed(project, keep_going=False)
     assert (study.best_run, len(project.runs()), study.remedies[0].outcome) == (1, 1, "helped")
     assert apply_remedy(project, study.number, study.remedies[0], Progress()).settings.learning_rate > 1e-4
+    continued = keep_going(project, study.number, Progress())
+    assert (continued.number, continued.trail[0].run) == (study.number, 3)
 
 
 def test_no_gain_is_claimed_on_noise():

@@ -24,7 +24,7 @@ EXAMPLES = (
             "With no hidden layer the border is a straight line, and both errors stay high."),
     Example("spiral_overfit", "Overfitting a spiral", "spiral",
             "Training error falls to almost nothing while the validation loss climbs."),
-    Example("spiral_cured", "The spiral, cured by L2", "spiral",
+    Example("spiral_cured", "The spiral, helped by L2", "spiral",
             "The same network with a small penalty draws a smoother border, and the gap narrows."),
     Example("polynomial", "Choosing a polynomial's degree", "curve:size=30",
             "Degree 15 swings through every point; a validation curve over the degree finds a better one."),

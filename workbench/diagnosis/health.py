@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench.diagnosis.wording import percent
+from workbench.diagnosis.wording import figure, percent
 from workbench.results import Array, Changes, Estimate, Finding, History, Probes, record
 from workbench.settings import Settings
 
@@ -79,7 +79,7 @@ def _unscaled_inputs(e: Evidence) -> Finding | None:
     if e.settings.scaling != "none" or not len(spreads) or 0.02 < spreads.max() < 20:
         return None
     message = (
-        f"Inputs are not scaled, and their typical sizes run from {spreads.min():.3g} to {spreads.max():.3g}. "
+        f"Inputs are not scaled, and their typical sizes run from {figure(spreads.min())} to {figure(spreads.max())}. "
         "Networks learn best from values near 1."
     )
     return _finding("unscaled_inputs", message, "Scale the inputs", scaling="standard")
@@ -194,8 +194,8 @@ def _overtrained(e: Evidence) -> Finding | None:
     if kept <= OVERTRAINED * lowest or kept - lowest <= max(noise, 0.01 * e.constant_loss):
         return None
     message = (
-        f"Overtrained: validation loss was lowest at epoch {loss.argmin() + 1} ({lowest:.3g}) and had risen to "
-        f"{kept:.3g} by epoch {history.kept_epoch}."
+        f"Overtrained: validation loss was lowest at epoch {loss.argmin() + 1} ({figure(lowest)}) and had risen to "
+        f"{figure(kept)} by epoch {history.kept_epoch}."
     )
     return _finding("overtraining", message, "Stop early", early_stopping=True)
 
@@ -224,7 +224,7 @@ def _still_improving(e: Evidence) -> Finding | None:
     if fall < 0.015 * e.constant_loss and not at_full_pace:
         return None
     message = (
-        f"Training ended while still improving: validation loss fell from {earlier:.3g} to {loss[-1]:.3g} "
+        f"Training ended while still improving: validation loss fell from {figure(earlier)} to {figure(loss[-1])} "
         f"over the last {span} of {epochs} epochs."
     )
     return _finding("still_improving", message, "Train longer", epochs=max(3 * epochs, e.settings.epochs or 1))

@@ -11,6 +11,7 @@ FEW_ROWS = 150  # with fewer held-out rows than this, a part that isn't clear is
 NOISE_SHARE = 0.85  # of the interval's lower arm that a part must clear: about a one-sided test at 5%
 SECOND_PART_SHARE = 0.5  # the same, about one standard error, once the other part is clearly high
 CLEARLY_LOW = 2.5  # with few rows, a part's whole interval must lie under this many tolerances to count as low
+ROWS_PER_PARAMETER = 20  # with more training rows than this for each parameter, variance can't be large
 LITTLE_SIGNAL = 0.9  # a model that keeps this share of the constant answer's error has found next to nothing
 POOR_RECALL = 0.6
 
@@ -44,6 +45,10 @@ class Figures:
     def held_out(self) -> Estimate:
         """The error on unseen rows that are drawn like the training rows."""
         return self.train_dev or self.validation
+
+    @property
+    def constant(self) -> Estimate | None:
+        return next((one.error for one in self.references if one.name == MAJORITY), None)
 
 
 def judge(figures: Figures) -> Verdict:
@@ -96,12 +101,21 @@ def _high_parts(figures: Figures, bias: Estimate, variance: Estimate) -> tuple[b
     return clear
 
 
+def _variance_may_hide(figures: Figures, variance: Estimate) -> bool:
+    """Few rows can't rule variance out, unless the network is too small, or has fitted too little, to have any."""
+    fitted = figures.constant.value - figures.train.value if figures.constant else 1
+    has_room = figures.parameters * ROWS_PER_PARAMETER > figures.train_rows and fitted > 2 * figures.tolerance
+    return figures.held_out_rows < FEW_ROWS and variance.high > 2 * figures.tolerance and has_room
+
+
 def _label(figures: Figures, bias: Estimate, variance: Estimate) -> Label:
     if figures.divergence:
         return "diverged"
     high_bias, high_variance = _high_parts(figures, bias, variance)
+    if high_bias and high_variance:
+        return "high_bias_and_variance"
     if high_bias:
-        return "high_bias_and_variance" if high_variance else "high_bias"
+        return "inconclusive" if _variance_may_hide(figures, variance) else "high_bias"
     if high_variance:
         return "high_variance"
     could_be_high = max(bias.high, variance.high) > CLEARLY_LOW * figures.tolerance
@@ -151,6 +165,8 @@ def _summary(
 def _meaning(figures: Figures, label: Label, shares: tuple[float, ...], drifts: bool) -> str:
     if label == "inconclusive":
         way_out = "More rows would tell." if figures.cross_validated else "Cross-validation scores on all of them."
+        if is_high(difference(figures.train, _achievable(figures)[0]), figures.tolerance):
+            return f"bias is clearly high, but too few rows were held out to tell whether variance is too. {way_out}"
         return f"too few rows were held out to tell bias from variance. {way_out}"
     if label != "good_fit":
         return _MEANINGS[label]
@@ -162,8 +178,7 @@ def _meaning(figures: Figures, label: Label, shares: tuple[float, ...], drifts: 
 
 
 def _no_signal(figures: Figures) -> bool:
-    constant = next((one.error for one in figures.references if one.name == MAJORITY), None)
-    if constant is None:
+    if (constant := figures.constant) is None:
         return False
     errors = [figures.held_out, *(one.error for one in figures.references)]
     return all(error.value >= LITTLE_SIGNAL * constant.value or error.high >= constant.value for error in errors)

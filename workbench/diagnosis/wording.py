@@ -3,10 +3,15 @@
 from workbench.results import Estimate
 
 
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
+
+
 def percent(share: float) -> str:
     """Whole numbers from 10% up, and as many digits as tell something below."""
     if abs(share) >= 100:
         return "over 10,000%"
+    share = round(share, 4)
     digits = 0 if (0.0995 <= abs(share) <= 0.985 or share in (0, 1) or abs(share) > 1) else 1
     return f"{share:.{2 if 0 < abs(share) < 0.0005 else digits}%}"
 

@@ -20,6 +20,7 @@ from workbench.experiments.fitting import as_predictions, at_most
 from workbench.progress import Progress
 from workbench.results import Array, Decision, Part, Reference
 from workbench.settings import Settings
+from workbench.training import runtime
 
 MOST_ROWS = 8000
 _MOST_ROW_CLASSES = 40_000  # boosting grows a tree for each class
@@ -33,6 +34,7 @@ warnings.filterwarnings("ignore", module=r"sklearn\.")  # a reference that hasn'
 
 def references_for(dataset: Dataset, settings: Settings, progress: Progress) -> tuple[Reference, ...]:
     """Computed once for each split. Images with a known error skip the models, which would cost seconds."""
+    runtime.load()
     needless = bool(dataset.summary.image_shape) and known_error(dataset, settings) is not None
     edits = repr(dataset.settings.of("Data", "Split"))
     if (key := (dataset.split_key, hash(dataset.parts.tobytes()), edits, needless)) not in _known:
@@ -61,14 +63,12 @@ def _folds(dataset: Dataset) -> list[Fold]:
 
 
 def _score_all(dataset: Dataset, models: dict[str, "_Model"], progress: Progress) -> Iterator[Reference]:
-    from threadpoolctl import threadpool_limits
-
     target, train_y = dataset.target, dataset.y[dataset.rows(Part.TRAIN)]
     measure = choose_measure(target, train_y)
     decision = balanced_decision(target, train_y) if measure == "balanced_error" else Decision()
     folds = _folds(dataset)
     outputs: dict[str, list[Array | None]] = {name: [] for name in models}
-    with threadpool_limits(1):  # the network trains beside this
+    with runtime.thread_pools().limit(limits=1):  # the network trains beside this
         for fold in folds:
             rows = subsample(dataset, fold.train, min(MOST_ROWS, _MOST_ROW_CLASSES // min(target.outputs, 20)), 0)
             x, scored_x = _inputs(dataset, rows, fold.score, needed=len(models) > 1)

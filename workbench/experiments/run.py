@@ -18,6 +18,7 @@ from workbench.diagnosis.decision import balanced_decision
 from workbench.diagnosis.health import Evidence, examine
 from workbench.diagnosis.losses import row_loss
 from workbench.diagnosis.metrics import measured_error
+from workbench.diagnosis.verdict import is_high
 from workbench.experiments.assessing import assess, with_advice
 from workbench.experiments.defaults import preview, split_encoding, usual_rate
 from workbench.experiments.explain import explain
@@ -141,7 +142,7 @@ def _evidence(
     constant = np.bincount(actual) / len(actual) if target.classes else actual.mean()
     constant_loss = row_loss(target, actual, np.broadcast_to(constant, (len(actual), *constant.shape)), settings.loss)
     verdict = assessment.verdict
-    has_bias = "bias" in verdict.label
+    has_bias = is_high(verdict.bias, verdict.tolerance)
     if has_bias and verdict.measure == "balanced_error":
         rebalanced = measured_error(
             verdict.measure, target, balanced_decision(target, actual), assessment.train.predictions

@@ -79,7 +79,7 @@ class Setting:
             if isinstance(number, int | float) and not self._allows(number):
                 bounds = {"at least": self.at_least, "above": self.above, "at most": self.at_most, "below": self.below}
                 wanted = " and ".join(f"{word} {bound:,.10g}" for word, bound in bounds.items() if bound is not None)
-                is_share = 1 in (self.below, self.at_most) and 1 < number < 100
+                is_share = 1 in (self.below, self.at_most) and 2 <= number < 100
                 hint = f" For {number:g}%, use {number / 100:g}." if is_share else ""
                 raise WorkbenchError(f"{self.label} must be {wanted}; got {number:,.10g}.{hint}", setting=self.name)
 

@@ -2,7 +2,9 @@
 
 import os
 import threading
+from functools import cache
 from importlib import import_module
+from typing import Any
 
 from workbench.progress import Progress
 
@@ -13,6 +15,12 @@ _loading, _loaded = threading.Lock(), threading.Event()
 
 def is_loaded() -> bool:
     return _loaded.is_set()
+
+
+@cache
+def thread_pools() -> Any:
+    """The numeric libraries' thread pools. Finding them holds the interpreter for a while, so it is done once."""
+    return import_module("threadpoolctl").ThreadpoolController()
 
 
 def load(progress: Progress | None = None) -> None:
@@ -28,6 +36,7 @@ def load(progress: Progress | None = None) -> None:
         try:
             for module in _MODULES:
                 import_module(module)
+            thread_pools()
             _loaded.set()
         finally:
             os.dup2(real_errors, 2)

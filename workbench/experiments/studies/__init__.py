@@ -5,6 +5,7 @@ To add one, name it in `settings/study.py` and add its function to `_STUDIES`.
 
 from collections.abc import Callable
 from concurrent.futures import Executor
+from dataclasses import replace
 
 from workbench.data.dataset import Dataset
 from workbench.errors import WorkbenchError
@@ -65,6 +66,13 @@ def fix_run(
     return run_study(
         dataset_of(project, run), run.settings, plan.changed(kind="fixes"), project, progress, executor, run.number
     )
+
+
+def keep_going(project: Project, number: int, progress: Progress) -> Study:
+    """Go on with a Try fixes study on a fresh budget, applying what helps. Its trials so far are reused."""
+    study = project.study(number)
+    study = replace(study, plan=study.plan.changed(keep_going=True))
+    return Runner(dataset_of(project, study), study, project, progress, None).carry_out(try_fixes)
 
 
 def resume_study(project: Project, number: int, progress: Progress, executor: Executor | None = None) -> Study:

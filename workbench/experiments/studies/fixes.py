@@ -1,6 +1,7 @@
 """Try fixes: retrain with each suited remedy, and keep what really helps."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Any
 
 from workbench.data.dataset import Fold
@@ -9,12 +10,14 @@ from workbench.diagnosis.remedies import Remedy, concerns, remedies_for
 from workbench.diagnosis.wording import percent, points_range
 from workbench.errors import WorkbenchError
 from workbench.experiments.assessing import case_of
+from workbench.experiments.defaults import layout_of
 from workbench.experiments.run import train
 from workbench.experiments.studies.curves import growing, more_data_answer, projected
 from workbench.experiments.studies.pooling import Pooled
 from workbench.experiments.studies.runner import Runner
 from workbench.experiments.studies.trial import SPLIT, with_features
 from workbench.results import MEASURE_NAMES, Changes, Run, Step, TriedRemedy
+from workbench.settings import Settings
 from workbench.settings.text import describe_changes
 
 _FOLDS = 4
@@ -22,6 +25,7 @@ _SHORTEST_BUDGET, _LONGEST_BUDGET, _RUNS_IN_BUDGET = 22.0, 900.0, 25
 _ROUND_SHARE = 0.55  # of the time left, so that there is some for the next round
 _REFINED = 3  # remedies that go on to their other strengths
 _MOST_ROUNDS = 6
+_STEP_COST = 170_000  # a training step's overhead, as so many multiplications
 
 
 class _Round:
@@ -33,6 +37,8 @@ class _Round:
         self._tried: list[tuple[Remedy, Changes, Pooled]] = []
         self.results: list[TriedRemedy] = []  # best first
         ((_, self.start),) = runner.evaluate([applied], folds)
+        quickest = min(one.seconds for one in runner.study.trials if one.key in self.start.candidate.trials)
+        self._start_seconds = quickest * ceil(len(folds) / runner.workers)
 
     def attempt(self, remedies: Sequence[Remedy], deadline: float) -> None:
         """Every remedy at its likeliest strength, then the most promising at their others."""
@@ -44,15 +50,34 @@ class _Round:
             self._train([(one, changes) for one in ranked[_REFINED:] for changes in one.strengths[1:]], deadline)
 
     def _train(self, attempts: list[tuple[Remedy, Changes]], deadline: float) -> None:
-        attempts = [(remedy, changes) for remedy, changes in attempts if self._can_train(changes)]
+        attempts = [
+            (remedy, changes) for remedy, changes in attempts if self._is_new(changes) and self._can_train(changes)
+        ]
         variants = [self._applied | changes for _, changes in attempts]
-        for position, pooled in self._runner.evaluate(variants, self._folds, deadline, programs=1):
+        for position, pooled in self._runner.evaluate(variants, self._folds, deadline, 1, self._expected_seconds):
             self._tried.append((*attempts[position], pooled))
             best_strengths = {
                 one[0].name: one for one in sorted(self._tried, key=lambda one: one[2].rank, reverse=True)
             }
             self.results = [self._judged(*one) for one in sorted(best_strengths.values(), key=lambda one: one[2].rank)]
             self._runner.update(remedies=(*self._earlier, *self.results))
+
+    def _is_new(self, changes: Changes) -> bool:
+        return all(changes != tried for _, tried, _ in self._tried)
+
+    def _expected_seconds(self, settings: Settings) -> float:
+        """Scaled from the starting point's time, so that one slow remedy can't overrun the budget."""
+
+        def work(one: Settings) -> float:
+            epochs = one.epochs or 1
+            epochs = min(epochs, 5 * (one.patience or 1)) if one.early_stopping else epochs
+            return (
+                one.members
+                * epochs
+                * (layout_of(self._runner.dataset, one).row_cost + _STEP_COST / (one.batch_size or 1))
+            )
+
+        return self._start_seconds * work(settings) / work(self.start.settings)
 
     def _can_train(self, changes: Changes) -> bool:
         try:
@@ -90,10 +115,9 @@ def try_fixes(runner: Runner) -> None:
         runner.progress.stage = f"Round {number}"
         this = _Round(runner, number, run, applied, folds)
         for remedies in _waves(runner, run):
-            share = _ROUND_SHARE if runner.plan.keep_going else 1
-            this.attempt(remedies, runner.seconds + share * (budget - runner.seconds))
-            if this.winner:
-                break
+            for share in (_ROUND_SHARE, 1) if runner.plan.keep_going else (1,):
+                if not this.winner:  # without one there is no next round to save time for
+                    this.attempt(remedies, runner.seconds + share * (budget - runner.seconds))
         _sum_up(runner, start, run, folds)
         if not (winner := this.winner) or not runner.plan.keep_going:
             break
@@ -109,7 +133,7 @@ def try_fixes(runner: Runner) -> None:
             runner.update(notes=(*runner.study.notes, "The time ran out; more minutes might find more."))
             break
     project.set_current(run.number)
-    if "variance" in run.assessment.verdict.label:
+    if "variance" in run.assessment.verdict.label and runner.seconds < budget:
         _price_more_data(runner, folds, applied, budget)
 
 
@@ -142,7 +166,8 @@ def _sum_up(runner: Runner, start: Run, run: Run, folds: list[Fold]) -> None:
     elif helped:
         summary = f"{helped[0].name} helped most, by {points_range(helped[0].gain)}. Apply it to make it the next run."
     else:
-        summary = f"None of the {len(study.remedies)} remedies tried brought a real gain, so run {start.number} stands."
+        outcome = "No remedy that was tried brought a real gain" if study.remedies else "No remedy fitted in the time"
+        summary = f"{outcome}, so run {start.number} stands."
     where = "the validation rows" if folds[0].label == SPLIT else f"{len(folds)} folds of the rows outside the test set"
     note = f"Each gain is paired row by row on {where}, and its interval is widened for the number of settings tried."
     runner.update(summary=summary, notes=(note,))
@@ -150,7 +175,7 @@ def _sum_up(runner: Runner, start: Run, run: Run, folds: list[Fold]) -> None:
 
 def _price_more_data(runner: Runner, folds: list[Fold], applied: Changes, budget: float) -> None:
     runner.progress.stage = "More data"
-    curves = list(growing(runner, folds, (1 / 4, 1 / 2), applied, max(budget, runner.seconds) + 2))
+    curves = list(growing(runner, folds, (1 / 4, 1 / 2), applied, budget + 2))
     if curves and (projections := projected(curves[-1])):
         note = more_data_answer(runner, curves[-1][-1], projections)
         runner.update(projections=projections, notes=(*runner.study.notes, note))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -101,7 +102,7 @@ class Runner:
     def outcomes(
         self, specs: Sequence[TrialSpec], may_start: Callable[[int], bool] | None = None
     ) -> Iterator[tuple[int, TrialOutcome]]:
-        """Each spec's position and outcome, as they end. Nothing more starts once `may_start(position)` says no."""
+        """Each spec's position and outcome, as they end. One that `may_start` refuses is left out."""
         assert self._executor
         if not self.study.number:
             self._save()
@@ -114,11 +115,8 @@ class Runner:
                     if known := self.project.trial(self.study.number, specs[upcoming].key):
                         yield upcoming, self._noted(known)
                     elif may_start is None or may_start(upcoming):
-                        running[
-                            self._executor.submit(run_trial, self.dataset, specs[upcoming], self._trial_progress)
-                        ] = upcoming
-                    else:
-                        upcoming = len(specs)
+                        future = self._executor.submit(run_trial, self.dataset, specs[upcoming], self._trial_progress)
+                        running[future] = upcoming
                     upcoming += 1
                 if not running:
                     return
@@ -147,11 +145,16 @@ class Runner:
         return outcome
 
     def evaluate(
-        self, variants: Sequence[Changes], folds: list[Fold], deadline: float | None = None, programs: int | None = None
+        self,
+        variants: Sequence[Changes],
+        folds: list[Fold],
+        deadline: float | None = None,
+        programs: int | None = None,
+        expected_seconds: Callable[[Settings], float] = lambda _: 0,
     ) -> Iterator[tuple[int, Pooled]]:
         """Train each variant of the study's settings on every fold, and yield its position and pooled result.
 
-        No variant but the first starts after `deadline`, in seconds from the study's start.
+        No variant but the first starts unless it is expected to end by `deadline`, in seconds from the study's start.
         """
         programs = programs or count_programs(variants)
         settings = [self.settings_for(changes, programs) for changes in variants]
@@ -162,11 +165,14 @@ class Runner:
         ]
         inflation = overlap_inflation(folds)
 
-        def may_start(position: int) -> bool:
-            return deadline is None or position % len(folds) > 0 or not self._done or self.seconds < deadline
+        @cache
+        def is_in_time(variant: int) -> bool:
+            if deadline is None or not (variant or self._done):
+                return True
+            return self.seconds + expected_seconds(settings[variant]) < deadline
 
         gathered: dict[int, dict[int, TrialOutcome]] = {}
-        for position, outcome in self.outcomes(specs, may_start):
+        for position, outcome in self.outcomes(specs, lambda position: is_in_time(position // len(folds))):
             variant, fold = divmod(position, len(folds))
             gathered.setdefault(variant, {})[fold] = outcome
             if len(gathered[variant]) == len(folds):

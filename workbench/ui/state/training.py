@@ -127,6 +127,9 @@ class Training:
     def try_fixes(self, number: int, plan: StudyPlan) -> None:
         self._make_study("fixes", lambda project, progress: studies.fix_run(project, number, plan, progress))
 
+    def keep_going(self, study: Study) -> None:
+        self._make_study("fixes", lambda project, job: studies.keep_going(project, study.number, job))
+
     def resume(self, study: Study) -> None:
         self._make_study(study.plan.kind, lambda project, job: studies.resume_study(project, study.number, job))
 

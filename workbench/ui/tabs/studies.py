@@ -170,8 +170,8 @@ class StudyView(View):
             self.workspace.training.apply(self.study, self.remedy)
 
     def _keep_going(self) -> None:
-        if self.study and self.study.best_run:
-            self.workspace.training.try_fixes(self.study.best_run, self.study.plan.changed(keep_going=True))
+        if self.study:
+            self.workspace.training.keep_going(self.study)
 
     def _use(self) -> None:
         if self.study and (candidate := self.candidate):
