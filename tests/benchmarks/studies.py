@@ -46,13 +46,13 @@ def scikit_learn_grid():
     return timed(lambda: search.fit(x, y))[0]
 
 
+def keras_trials():
+    dataset, settings = six_hundred(), SHAPE.changed(l2=1e-3, dropout=0.2)
+    return [np.ptp(keras_fit(dataset, settings, fold.train, fold.score)) for fold in make_folds(dataset, "kfold")[:3]]
+
+
 def measure():
-    dataset = six_hundred()
-    runtime.load()
-    fits = [
-        timed(lambda fold=fold: keras_fit(dataset, SHAPE.changed(l2=1e-3, dropout=0.2), fold.train, fold.score))[0]
-        for fold in make_folds(dataset, "kfold")[:3]
-    ]
+    fits = in_new_process(keras_trials)
     yield (
         "12 settings (L2 × dropout) × 5 folds, compiling included",
         "50× a loop of `fit` (3 timed)",

@@ -1,6 +1,7 @@
 """What the groups share: data, clocks, and the plain Keras peer."""
 
 import multiprocessing
+import os
 import time
 from concurrent.futures import ProcessPoolExecutor
 
@@ -42,12 +43,17 @@ def seconds(value):
 
 
 def keras_fit(dataset, settings, rows=None, scored=None):
-    """The same stock model through `model.fit`, with validation scored. Gives the time at each epoch's end."""
+    """The same stock model through `model.fit`, with validation scored: the time at its start and each epoch's end.
+
+    Call it in a new process, where TensorFlow can still be given its own defaults.
+    """
+    os.environ.pop("TF_ENABLE_ONEDNN_OPTS", None)
     runtime.load()
     import keras
 
     from workbench.training.network import build_model
 
+    ends = [time.perf_counter()]
     settings = resolve(dataset, settings)
     parts = (dataset.rows(Part.TRAIN), dataset.rows(Part.VALIDATION)) if rows is None else (rows, scored)
     train, validation = (encode_rows(split_encoding(dataset, settings), dataset, part) for part in parts)
@@ -56,7 +62,6 @@ def keras_fit(dataset, settings, rows=None, scored=None):
     binary = dataset.target.task == "binary"
     loss = (keras.losses.BinaryCrossentropy if binary else keras.losses.SparseCategoricalCrossentropy)(from_logits=True)
     model.compile(keras.optimizers.Adam(settings.learning_rate), loss, metrics=["accuracy"])
-    ends = []
     clock = keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: ends.append(time.perf_counter()))
     model.fit(
         train.x, train.y, settings.batch_size, settings.epochs, 0, [clock], validation_data=(validation.x, validation.y)
@@ -65,7 +70,7 @@ def keras_fit(dataset, settings, rows=None, scored=None):
 
 
 def keras_epoch(dataset, settings):
-    return float(np.median(np.diff(keras_fit(dataset, settings))))
+    return float(np.median(np.diff(in_new_process(keras_fit, dataset, settings)[1:])))
 
 
 def our_epoch(dataset, settings):

@@ -1,3 +1,5 @@
+import numpy as np
+
 from tests.benchmarks.timing import in_new_process, keras_epoch, keras_fit, our_epoch, ratio, table, timed
 from tests.making import dataset_from
 from workbench.experiments import run
@@ -15,11 +17,8 @@ def trained_on(rows, columns):
     return dataset_from(table(rows * 5 // 4, columns), split="80/20")
 
 
-def whole_run(ours):
+def whole_run(dataset, settings):
     runtime.load()
-    dataset, settings = trained_on(600, 30), TABULAR.changed(epochs=200)
-    if not ours:
-        return timed(lambda: keras_fit(dataset, settings))[0], 0
     real, probing = run._probes, []
 
     def clocked(*arguments):
@@ -38,7 +37,8 @@ def measure():
         "25× `fit`",
         ratio(keras_epoch(small, TABULAR.changed(epochs=30)), our_epoch(small, TABULAR.changed(epochs=500))),
     )
-    (theirs, _), (ours, probing) = in_new_process(whole_run, False), in_new_process(whole_run, True)
+    whole = small, TABULAR.changed(epochs=200)
+    theirs, (ours, probing) = np.ptp(in_new_process(keras_fit, *whole)), in_new_process(whole_run, *whole)
     yield "600 × 30, a whole run of 200 epochs with compiling and verdict", "5×", ratio(theirs, ours)
     yield "Health probes' share of that run", "under 5%", f"{probing / ours:.1%}"
     yield (

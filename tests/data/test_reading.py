@@ -314,7 +314,7 @@ def test_workbooks(tmp_path):
     }
     assert (table.sheets, table.layout["sheet"]) == (("About", "Data"), "Data")
     assert read_cells(path, table)["code"].tolist() == ["007", 7]
-    with pytest.raises(WorkbenchError, match="It has About, Data"):
+    with pytest.raises(WorkbenchError, match="It has About and Data"):
         read_table(path, Settings(sheet="Other"))
 
 

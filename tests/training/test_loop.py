@@ -183,7 +183,7 @@ def test_a_loss_that_turns_nan_reads_diverged_with_its_cause():
 
 
 def test_past_the_bound_on_compiles_the_plain_graph_is_used_and_recorded(monkeypatch):
-    monkeypatch.setattr(engine, "compiled", set(range(engine.MOST_COMPILES)))
+    monkeypatch.setattr(engine, "compiled", dict.fromkeys(range(engine.MOST_COMPILES)))
     assert run_on(line(), hidden=(7,), epochs=2, engine="xla").settings.engine == "graph"
 
 

@@ -2,10 +2,8 @@
 
 import pandas as pd
 
-from workbench.charts.theme import DARK, LIGHT
 from workbench.resources import SAMPLE_DATA
 from workbench.settings.text import read_toml
-from workbench.ui.look import COLOURS
 
 
 def test_save_reopen_export_and_predict(windows, dialogs, tmp_path):
@@ -75,13 +73,6 @@ def test_a_foreign_file_is_refused_and_the_work_goes_on(driver, tmp_path):
     driver.open(path)
     assert "is not a workbench project" in driver.text()
     assert driver.space.draft.checked.dataset.summary.name == "moons"
-
-
-def test_the_window_and_the_charts_agree_on_their_shared_colours():
-    shared = COLOURS.keys() & vars(LIGHT)
-    assert {name: COLOURS[name] for name in shared} == {
-        name: (LIGHT.colour(name), DARK.colour(name)) for name in shared
-    }
 
 
 def test_the_theme_reaches_the_charts_and_is_remembered(windows, user_folder):

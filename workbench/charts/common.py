@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from workbench.charts.spec import Axis, Bars, Chart, Mark, Role, Rule, Whiskers
-from workbench.diagnosis.wording import percent_range, points_range
 from workbench.results import MEASURE_NAMES, Array, Estimate
+from workbench.wording import percent_range, points_range
 
 MOST_POINTS = 1500
 _WORST_ERROR = 1.25  # a regression's error has no top, and one wild figure would flatten the rest

@@ -7,8 +7,8 @@ import numpy as np
 from workbench.charts.common import error_axis, interval_bars
 from workbench.charts.spec import Axis, Bars, Chart, Dartboard, Mark, Points, Role
 from workbench.charts.theme import LABEL_ROLES
-from workbench.diagnosis.wording import percent, points, points_range
 from workbench.results import MEASURE_NAMES, Verdict
+from workbench.wording import percent, points, points_range
 
 _DIVERGED = "Training diverged, so its error says nothing about bias or variance."
 _BOARDS = {

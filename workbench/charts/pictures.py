@@ -9,9 +9,9 @@ import numpy as np
 from workbench.charts.spec import Axis, Chart, Tiles
 from workbench.diagnosis.decision import decide
 from workbench.diagnosis.ranking import cell_members, worst_mistakes
-from workbench.diagnosis.wording import percent
 from workbench.results import Array, Assessment, Part, Run
 from workbench.training.layout import Layout
+from workbench.wording import percent
 
 if TYPE_CHECKING:
     from workbench.data.dataset import Dataset

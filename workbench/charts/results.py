@@ -8,7 +8,6 @@ from workbench.charts.common import interval_bars, rows_height, sample_of
 from workbench.charts.spec import Axis, Bars, Cells, Chart, Line, Mark, Points, Role
 from workbench.diagnosis.decision import Sweep, decide
 from workbench.diagnosis.ranking import calibration, ranking
-from workbench.diagnosis.wording import percent
 from workbench.results import (
     MEASURE_NAMES,
     Array,
@@ -20,6 +19,7 @@ from workbench.results import (
     Scores,
     Target,
 )
+from workbench.wording import percent
 
 PART_NAMES = {
     Part.TRAIN: "Training",

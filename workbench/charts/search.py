@@ -7,10 +7,10 @@ import numpy as np
 from workbench.charts.common import error_axis, rows_height
 from workbench.charts.spec import Axis, Bars, Cells, Chart, Line, Points
 from workbench.charts.studies import NO_TRIALS
-from workbench.diagnosis.wording import percent, percent_range
 from workbench.results import MEASURE_NAMES, Study
 from workbench.settings import Settings
 from workbench.settings.text import show_value
+from workbench.wording import percent, percent_range
 
 _MOST_LEVELS, _BINS = 8, 5
 

@@ -6,9 +6,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from workbench.charts.theme import Role
 from workbench.results import Array, record
 
-Role: TypeAlias = str | int  # a colour of the Theme by name, or the n-th of its series
 Values: TypeAlias = Array | Sequence[float]
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from workbench.charts.common import columns_of, error_axis, interval_bars, rows_height
 from workbench.charts.spec import Axis, Band, Bars, Chart, Line, Mark, Points, Role, Span, Values, Whiskers, show_number
-from workbench.diagnosis.wording import percent, percent_range
 from workbench.results import MEASURE_NAMES, Study
 from workbench.settings import Settings
+from workbench.wording import percent, percent_range
 
 NO_TRIALS = "No trial has ended yet."
 OUTCOME_NAMES = {"helped": "Helped", "no_gain": "No real gain", "hurt": "Hurt"}

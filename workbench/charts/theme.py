@@ -1,8 +1,9 @@
 """The colours of charts, reports and the window. Those that must be told apart are safe for colour-blind readers."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from workbench.charts.spec import Role
+Role: TypeAlias = str | int  # a colour of the Theme by name, or the n-th of its series
 
 LABEL_ROLES: dict[str, str] = {
     "good_fit": "good",

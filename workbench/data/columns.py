@@ -11,6 +11,7 @@ from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, ColumnSummary
 from workbench.settings import Kind, Settings
+from workbench.wording import listed
 
 _BARS = 12
 
@@ -30,22 +31,6 @@ def find_column(table: Table, given: str, settings: Settings, setting: str) -> s
     raise WorkbenchError(
         f"{Settings.declaration(setting).label}: {table.name} has no column {given!r}. {hint}", setting=setting
     )
-
-
-def listed(items: Iterable[str], limit: int = 5) -> str:
-    """Such as "a, b and c", or "a, b and 7 more"."""
-    names = list(items)
-    if len(names) > limit:
-        names[limit - 1 :] = [f"{len(names) - limit + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def counted(count: int | np.integer, noun: str = "row") -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.095 else f"{share * 100:.2g}%"
 
 
 def words_of(name: str) -> list[str]:

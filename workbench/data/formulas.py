@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.data.columns import as_floats, as_labels, find_column, listed
+from workbench.data.columns import as_floats, as_labels, find_column
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array
 from workbench.settings import Settings
+from workbench.wording import listed
 
 _FUNCTIONS = {name: getattr(np, name) for name in ("sin", "cos", "tan", "tanh", "exp", "log", "sqrt", "abs")}
 _OPERATORS: dict[type, Callable[..., Any]] = {

@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.data.columns import as_labels, counted, listed
+from workbench.data.columns import as_labels
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding, Part, Target
 from workbench.settings import Settings
+from workbench.wording import counted, listed
 
 _SETTINGS = {Part.VALIDATION: "validation_file", Part.TEST: "test_file"}
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.data import audit, edits, held_out, split
-from workbench.data.columns import as_labels, counted, find_column, listed, summarize
+from workbench.data.columns import as_labels, find_column, summarize
 from workbench.data.dataset import Dataset, Source
 from workbench.data.dealing import Dealer
 from workbench.data.reading import retype
@@ -17,6 +17,7 @@ from workbench.data.target import define_target, guess_target, labels_of, with_p
 from workbench.errors import WorkbenchError
 from workbench.results import Array, ColumnSummary, DataSummary, Finding, Part, PartSummary, Target
 from workbench.settings import Settings
+from workbench.wording import counted, listed
 
 
 def prepare(source: Source, settings: Settings) -> Dataset:

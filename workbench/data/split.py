@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.data.columns import as_floats, counted, prefixes
+from workbench.data.columns import as_floats, prefixes
 from workbench.data.dealing import Dealer
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Part
 from workbench.settings import Settings
+from workbench.wording import counted
 
 _DEFAULTS = ((50_000, (60, 20, 20)), (200_000, (70, 15, 15)), (1_000_000, (90, 5, 5)), (4_000_000, (98, 1, 1)))
 _TRAIN_DEV_SHARE, _FEWEST_TRAIN_DEV = 0.1, 10

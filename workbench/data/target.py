@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.data.columns import as_floats, as_labels, counted, listed, words_of
+from workbench.data.columns import as_floats, as_labels, words_of
 from workbench.data.samples import find_sample
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Target
 from workbench.settings import Settings
+from workbench.wording import counted, listed
 
 _TARGET_NAMES = ("target", "label", "class", "y", "outcome", "response", "churn", "survived", "diagnosis", "species")
 _MOST_CLASSES = 1_000

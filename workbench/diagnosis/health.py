@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench.diagnosis.wording import figure, percent
 from workbench.results import Array, Changes, Estimate, Finding, History, Probes, record
 from workbench.settings import Settings
+from workbench.wording import figure, percent
 
 OVERTRAINED = 1.05  # the kept epoch's validation loss over the lowest
 MOST_UNITS = 0.6  # of a layer, dead or saturated

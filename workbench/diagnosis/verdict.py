@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from workbench.diagnosis.intervals import difference
-from workbench.diagnosis.wording import percent, percent_range, points, points_range
 from workbench.results import LABEL_NAMES, MEASURE_NAMES, Estimate, Label, Measure, Reference, Verdict
+from workbench.wording import percent, percent_range, points, points_range
 
 MAJORITY = "Always the same answer"
 FEW_ROWS = 150  # with fewer held-out rows than this, a part that isn't clear is left open rather than guessed

@@ -5,9 +5,9 @@ from scipy.special import bdtr, stdtrit
 
 from workbench.diagnosis.intervals import Clusters, paired_gain
 from workbench.diagnosis.losses import row_errors
-from workbench.diagnosis.wording import number_of_points, points
 from workbench.project import Project
 from workbench.results import Array, Comparison, Estimate, Run, Study
+from workbench.wording import number_of_points, points
 
 _RESAMPLES = 2000
 

@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.data.columns import counted, listed
 from workbench.data.dataset import Dataset
 from workbench.data.edits import labels_of
 from workbench.data.encode import level_positions
@@ -28,6 +27,7 @@ from workbench.progress import Progress
 from workbench.project import Project
 from workbench.results import Array, CategoryInput, Part, Predictions, Run, Scores, record
 from workbench.settings import Settings
+from workbench.wording import counted, listed
 
 TRAINED_FLAG = "used_in_training"
 

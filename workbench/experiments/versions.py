@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.data.columns import counted, listed
 from workbench.data.dataset import Source
 from workbench.data.source import load_source
 from workbench.experiments.final import matching_rows
 from workbench.settings import Settings
+from workbench.wording import counted, listed
 
 
 def newer_version(source: Source, settings: Settings) -> Source | None:

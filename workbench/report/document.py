@@ -12,8 +12,9 @@ from workbench.progress import Progress
 from workbench.project import Project
 from workbench.report import sections
 from workbench.report.blocks import Block, Callout, Column, Figure, Heading, Table, Text, titled
-from workbench.report.sections.cells import counted, moment
+from workbench.report.sections.cells import moment
 from workbench.results import Run, RunRow, Study, record
+from workbench.wording import counted
 
 _MOST_COLUMNS, _MOST_STUDY_ROWS, _MOST_STUDIES = 60, 40, 20
 

@@ -15,7 +15,7 @@ from workbench.training.inference import Rows, interpret
 from workbench.training.layout import Layout
 
 CURVE_ROWS = 2000  # the training curve's fixed subsample
-_SNAPSHOT_GROWTH = 1.4  # probes thin out as a run goes on: 25 of them reach epoch 5,000
+_SNAPSHOT_GROWTH = 1.6  # probes thin out as a run goes on: 20 of them reach epoch 5,000
 
 
 def curve_sample(rows: int) -> Array:

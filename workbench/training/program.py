@@ -198,5 +198,5 @@ def program_for(shape: Shape) -> Program:
     with tracing:
         if not shape.xla:
             return _graph_program(shape)
-        engine.compiled.add(shape)
+        engine.compiled[shape] = shape.layout
         return _xla_program(shape)

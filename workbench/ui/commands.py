@@ -10,7 +10,6 @@ from PySide6.QtCore import QLockFile, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from workbench.data.columns import counted
 from workbench.data.examples import EXAMPLES, Example
 from workbench.errors import WorkbenchError
 from workbench.experiments.hand_off import replay_command
@@ -28,6 +27,7 @@ from workbench.ui.state.workspace import Workspace
 from workbench.ui.tabs.base import Context
 from workbench.ui.widgets.basic import Seen
 from workbench.ui.work_page import WorkPage
+from workbench.wording import counted
 
 if TYPE_CHECKING:
     from workbench.ui.window import Window

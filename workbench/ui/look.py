@@ -1,31 +1,21 @@
 """The window's colours, style sheet and icons, in light and dark."""
 
 from string import Template
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from workbench.charts.theme import DARK, LIGHT, Theme
 from workbench.resources import ASSETS
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
-if TYPE_CHECKING:
-    from workbench.charts.theme import Theme
-
 USUAL_SIZE = QSize(1400, 880)
 _ICONS = ASSETS / "icons"
-# Light and dark. The first nine repeat the charts' theme, whose import would double the time to the first paint.
+_SHARED = ("background", "window", "text", "muted", "border", "accent", "good", "warning", "bad")
+# Light and dark.
 COLOURS = {
-    "background": ("#ffffff", "#1e222a"),
-    "window": ("#f4f5f7", "#16191f"),
-    "text": ("#1c2330", "#e6e9ef"),
-    "muted": ("#626c7c", "#9aa4b4"),
-    "border": ("#d5d9e0", "#3a414e"),
-    "accent": ("#3d5fc4", "#7c9bf5"),
-    "good": ("#0b8161", "#43c59e"),
-    "warning": ("#a86400", "#e8b04a"),
-    "bad": ("#c23b32", "#f27d72"),
+    **{name: (LIGHT.colour(name), DARK.colour(name)) for name in _SHARED},
     "hover": ("#e9ecf1", "#2a303a"),
     "chosen": ("#dfe7fa", "#293757"),
     "line": ("#e4e7ec", "#2c323c"),
@@ -55,9 +45,7 @@ def _is_dark() -> bool:
     return QApplication.palette().window().color().lightness() < 128
 
 
-def chart_theme() -> "Theme":
-    from workbench.charts.theme import DARK, LIGHT
-
+def chart_theme() -> Theme:
     return DARK if _is_dark() else LIGHT
 
 

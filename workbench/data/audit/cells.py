@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.data.audit.case import Case
-from workbench.data.columns import counted, listed, number_text
+from workbench.data.columns import number_text
 from workbench.results import Array, Finding
+from workbench.wording import counted, listed
 
 _CODES = {-1, -9, -200, *(sign * (10**digits - 1) for digits in range(2, 10) for sign in (1, -1)), -99.9, -999.9, 999.9}
 

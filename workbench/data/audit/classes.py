@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.data.audit.case import Case
-from workbench.data.columns import counted, listed, percent
 from workbench.results import Array, Finding, Part
+from workbench.wording import counted, listed, percent
 
 _RARE_ROWS = 10
 _IMBALANCE = 5  # the commonest class over the rarest

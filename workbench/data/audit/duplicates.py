@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.audit.case import Case
-from workbench.data.columns import counted, listed, percent, row_hashes
+from workbench.data.columns import row_hashes
 from workbench.data.edits import UNIQUE_ROWS
 from workbench.results import Finding, Part
+from workbench.wording import counted, listed, percent
 
 _MATTERS = 0.05
 

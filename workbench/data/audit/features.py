@@ -8,12 +8,13 @@ import numpy as np
 from workbench.data.audit.case import Case
 from workbench.data.audit.leaks import Leak, find_leaks
 from workbench.data.audit.names import names_a_key
-from workbench.data.columns import find_column, listed
+from workbench.data.columns import find_column
 from workbench.data.edits import with_powers
 from workbench.data.formulas import inputs_of, name_and_formula
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding
+from workbench.wording import listed
 
 EXCLUDED = "left out by you"
 _LEAK = "gives the target away"

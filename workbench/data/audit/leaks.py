@@ -8,8 +8,9 @@ import pandas as pd
 
 from workbench.data.audit.case import Case, unexplained
 from workbench.data.audit.names import names_a_subject, names_an_id
-from workbench.data.columns import listed, row_hashes
+from workbench.data.columns import row_hashes
 from workbench.results import Array
+from workbench.wording import listed
 
 # The share of the target that one column may leave unexplained and still be suspected. Honest columns of easy data
 # come close to these, so only a column that mirrors the classes one for one gets more room.

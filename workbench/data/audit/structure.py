@@ -7,8 +7,9 @@ import pandas as pd
 
 from workbench.data.audit.case import Case, unexplained
 from workbench.data.audit.names import names_a_subject, names_a_time, names_an_id
-from workbench.data.columns import counted, prefixes
+from workbench.data.columns import prefixes
 from workbench.results import Finding, Part
+from workbench.wording import counted
 
 _FEW_GROUPS = 20
 _PREFIX_ROWS = 3_000

@@ -16,11 +16,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.cells import EXACT_INTEGERS, Cells, Words, as_cells, as_words, counted, quoted
+from workbench.data.reading.cells import EXACT_INTEGERS, Cells, Words, as_cells, as_words, quoted
 from workbench.data.reading.dialect import SEPARATORS, Dialect, swallows_rows, text_blocks
 from workbench.data.reading.header import COMMENT, Row
 from workbench.errors import WorkbenchError
 from workbench.results import Array
+from workbench.wording import counted
 
 
 def open_quote(path: Path, line: int) -> WorkbenchError:

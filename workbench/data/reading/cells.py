@@ -1,7 +1,6 @@
 """A table's cells before their kinds are known, and the words that findings use for them."""
 
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, TypeAlias
@@ -129,16 +128,6 @@ def plain(text: str) -> str:
 
 def folded(text: str) -> str:
     return plain(text).casefold()
-
-
-def counted(count: int | np.integer, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Iterable[object], most: int = 5) -> str:
-    """Such as "a, b and 3 more"."""
-    items = list(items)
-    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
 def quoted(text: str) -> str:

@@ -21,9 +21,7 @@ from workbench.data.reading.cells import (
     Words,
     as_cells,
     as_words,
-    counted,
     folded,
-    listed,
     quoted,
 )
 from workbench.data.reading.remarks import shared_finding
@@ -32,6 +30,7 @@ from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Changes, Finding
 from workbench.settings import Kind, Settings
+from workbench.wording import counted, listed
 
 _PROBE = 100  # distinct values looked at before a whole column is parsed
 _MOST_CATEGORIES = 50  # with more than this, a column whose values mostly differ is text

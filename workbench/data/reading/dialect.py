@@ -32,12 +32,11 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
 
 def find_encoding(path: Path, given: str | None) -> tuple[str, int]:
     """The encoding, and about how many lines the file has."""
-    content = bytearray()
-    for block in byte_blocks(path):
-        content += block
-    lines = content.count(b"\n") or content.count(b"\r")
+    lines = sum(block.count(b"\n") or block.count(b"\r") for block in byte_blocks(path))  # this also checks the size
     if given:
         return given, lines
+    with opened(path) as stream:
+        content = stream.read()
     found = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True, include_encodings=_ENCODINGS)
     if not found["encoding"]:
         raise WorkbenchError(f"{path.name} is not text or a workbook. Save the table as CSV or Excel.")

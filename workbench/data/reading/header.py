@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 from statistics import median_high
 
-from workbench.data.reading.cells import MISSING, counted, folded, listed, quoted
+from workbench.data.reading.cells import MISSING, folded, quoted
 from workbench.data.reading.dates import is_date
 from workbench.data.reading.numbers import is_number, parse_number
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Finding
 from workbench.settings import Settings
+from workbench.wording import counted, listed
 
 Row = list[str]
 COMMENT = re.compile(r"#(?![\w/]*[!?]?$)|#$|//|%[ %]|%$|@(relation|attribute|data)\b|sep=|```", re.IGNORECASE)

@@ -10,13 +10,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.cells import as_cells, listed
+from workbench.data.reading.cells import as_cells
 from workbench.data.reading.columns import Typist, retype
 from workbench.data.reading.files import byte_blocks
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding
 from workbench.settings import Settings
+from workbench.wording import listed
 
 LABEL = "label"
 IDX_IMAGES = re.compile(r"(.*)images([-._]idx)[34]([-._]ubyte)(\.gz)?", re.IGNORECASE)

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.cells import counted, listed
 from workbench.data.reading.images import image_table
 from workbench.data.reading.limits import check_bytes
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding
+from workbench.wording import counted, listed
 
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
 _TRAINING, _HELD_OUT = {"train", "training"}, {"test", "testing"}

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from workbench.data.reading.cells import listed
 from workbench.data.reading.dates import OTHER_ORDER
 from workbench.data.reading.numbers import OTHER_MARK
 from workbench.results import Finding
+from workbench.wording import listed
 
 _NOTES = {
     "units_dropped": "the sign {} is dropped, and the figures are kept as written.",

@@ -6,11 +6,12 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.cells import Cells, Grid, Words, as_text, counted, folded, is_blank, listed, quoted, tidied
+from workbench.data.reading.cells import Cells, Grid, Words, as_text, folded, is_blank, quoted, tidied
 from workbench.data.reading.header import COMMENT, sort_of
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding
+from workbench.wording import counted, listed
 
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt(summe)?|insgesamt|totale|totaal|somme|suma"

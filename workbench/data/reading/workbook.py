@@ -11,12 +11,13 @@ from typing import Any
 import pandas as pd
 
 from workbench.data.reading import limits
-from workbench.data.reading.cells import Grid, as_cells, as_text, counted, folded, listed
+from workbench.data.reading.cells import Grid, as_cells, as_text, folded
 from workbench.data.reading.header import find_head
 from workbench.data.table import Placement, Table
 from workbench.errors import WorkbenchError
 from workbench.results import Changes, Finding
 from workbench.settings import Settings
+from workbench.wording import counted, listed
 
 _SAMPLE_ROWS = 200
 _EXTENT = re.compile(rb'<dimension ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')

@@ -8,12 +8,12 @@ import numpy as np
 
 from workbench.data.folds import make_folds
 from workbench.diagnosis.decomposition import decompose
-from workbench.diagnosis.wording import percent
 from workbench.experiments.run import references_alongside, run_from, store
 from workbench.experiments.studies.pooling import averaged, pool
 from workbench.experiments.studies.runner import Runner
 from workbench.experiments.studies.trial import TrialSpec
 from workbench.results import MEASURE_NAMES, Candidate, Changes, Decomposition, TrialOutcome
+from workbench.wording import percent
 
 
 def resampled(

@@ -1,12 +1,12 @@
 """Cross-validation: metrics and a verdict from the pooled out-of-fold predictions."""
 
-from workbench.diagnosis.wording import percent_range
 from workbench.errors import WorkbenchError
 from workbench.experiments.assessing import assess, with_advice
 from workbench.experiments.defaults import layout_of
 from workbench.experiments.run import references_alongside
 from workbench.experiments.studies.runner import Runner
 from workbench.results import MEASURE_NAMES
+from workbench.wording import percent_range
 
 
 def cross_validate(runner: Runner) -> None:

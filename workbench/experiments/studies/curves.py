@@ -9,7 +9,6 @@ import numpy as np
 from workbench.data.dataset import Fold
 from workbench.diagnosis.intervals import Z
 from workbench.diagnosis.projection import project
-from workbench.diagnosis.wording import percent, percent_range, points
 from workbench.errors import WorkbenchError
 from workbench.experiments.studies.bagging import decomposition_of, resampled
 from workbench.experiments.studies.pooling import Pooled
@@ -17,6 +16,7 @@ from workbench.experiments.studies.runner import Runner, count_programs
 from workbench.experiments.studies.space import axes_of
 from workbench.results import MEASURE_NAMES, Candidate, Projection
 from workbench.settings.text import show_value
+from workbench.wording import percent, percent_range, points
 
 _SIZE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 0.71)
 _FEWEST_ROWS = 10

@@ -7,7 +7,6 @@ from typing import Any
 from workbench.data.dataset import Fold
 from workbench.data.folds import make_folds
 from workbench.diagnosis.remedies import Remedy, concerns, remedies_for
-from workbench.diagnosis.wording import percent, points_range
 from workbench.errors import WorkbenchError
 from workbench.experiments.assessing import case_of
 from workbench.experiments.defaults import layout_of
@@ -19,6 +18,7 @@ from workbench.experiments.studies.trial import SPLIT, with_features
 from workbench.results import MEASURE_NAMES, Changes, Run, Step, TriedRemedy
 from workbench.settings import Settings
 from workbench.settings.text import describe_changes
+from workbench.wording import percent, points_range
 
 _FOLDS = 4
 _SHORTEST_BUDGET, _LONGEST_BUDGET, _RUNS_IN_BUDGET = 22.0, 900.0, 25

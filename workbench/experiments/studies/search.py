@@ -9,7 +9,6 @@ import numpy as np
 
 from workbench.data.dataset import Fold
 from workbench.diagnosis.intervals import Clusters, error_estimate
-from workbench.diagnosis.wording import percent, percent_range
 from workbench.errors import WorkbenchError
 from workbench.experiments.studies.pooling import Pooled
 from workbench.experiments.studies.runner import Runner, count_programs
@@ -17,6 +16,7 @@ from workbench.experiments.studies.space import Axis, axes_of
 from workbench.experiments.studies.trial import SPLIT
 from workbench.results import MEASURE_NAMES, Candidate, Changes, Estimate
 from workbench.settings.text import show_value
+from workbench.wording import percent, percent_range
 
 _LARGEST_GRID = 10_000
 _ASKED_TOGETHER = 4  # fixed, so that what the sampler proposes doesn't depend on the number of workers

@@ -6,9 +6,9 @@ from typing import Any
 
 from workbench.charts.spec import show_number
 from workbench.charts.theme import LABEL_ROLES
-from workbench.diagnosis.wording import percent
 from workbench.report.blocks import Column, Shown
 from workbench.results import LABEL_NAMES, Estimate
+from workbench.wording import percent
 
 _SHARES = ("accuracy", "precision", "recall", "f1", "balanced_accuracy")
 _IN_OWN_UNITS = ("rmse", "mae", "loss")
@@ -50,10 +50,6 @@ def duration(seconds: float) -> str:
 def moment(iso: str) -> str:
     when = datetime.fromisoformat(iso)
     return f"{when.day} {when:%B %Y, %H:%M}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def count_column(name: str) -> Column:

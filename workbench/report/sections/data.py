@@ -2,11 +2,12 @@
 
 from workbench.charts.results import PART_NAMES, class_shares_chart
 from workbench.report.blocks import Block, Bullets, Code, Column, Shown, Table, Text, figure, titled
-from workbench.report.sections.cells import count_column, counted, duration, moment, share_column
+from workbench.report.sections.cells import count_column, duration, moment, share_column
 from workbench.report.sections.diagnosis import finding_blocks
 from workbench.results import DataSummary, Part, Run
 from workbench.settings import Settings
 from workbench.settings.text import show_value
+from workbench.wording import counted
 
 _PURPOSES = {
     Part.TRAIN: "The network learns from these",

@@ -8,10 +8,10 @@ from workbench.charts.spec import show_number
 from workbench.charts.surface import surface_chart
 from workbench.charts.training import loss_chart, metric_chart
 from workbench.diagnosis.ranking import gains
-from workbench.diagnosis.wording import percent
 from workbench.report.blocks import Block, Column, Table, Text, figure, titled
-from workbench.report.sections.cells import count_column, counted, metric_cell, share, share_column, with_interval
+from workbench.report.sections.cells import count_column, metric_cell, share, share_column, with_interval
 from workbench.results import METRIC_NAMES, Assessment, Decision, Predictions, Run, Scores, Target
+from workbench.wording import counted, percent
 
 if TYPE_CHECKING:
     from workbench.data.dataset import Dataset

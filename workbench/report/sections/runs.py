@@ -6,11 +6,12 @@ from workbench.charts.results import confusion_chart, predicted_chart
 from workbench.charts.training import overlay_chart
 from workbench.project import Project
 from workbench.report.blocks import Block, Callout, Column, Table, Text, figure, titled
-from workbench.report.sections.cells import counted, duration, metric_cell, verdict_cell
+from workbench.report.sections.cells import duration, metric_cell, verdict_cell
 from workbench.report.sections.data import setting_cell
 from workbench.report.sections.results import class_blocks, scores_blocks
 from workbench.results import METRIC_NAMES, Comparison, Run, RunRow
 from workbench.settings import Settings
+from workbench.wording import counted
 
 _LONGEST_CHANGE = 160
 

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from workbench.charts import search, studies
 from workbench.charts.results import confusion_chart, predicted_chart
-from workbench.diagnosis.wording import points_range
 from workbench.report.blocks import Block, Bullets, Callout, Column, Shown, Table, Text, figure, titled
-from workbench.report.sections.cells import count_column, counted, duration, error_column, share_column
+from workbench.report.sections.cells import count_column, duration, error_column, share_column
 from workbench.report.sections.diagnosis import verdict_blocks
 from workbench.report.sections.results import class_blocks, scores_blocks
 from workbench.results import MEASURE_NAMES, Study
 from workbench.settings import STUDY_TITLES, Settings
 from workbench.settings.text import describe_changes, show_value
+from workbench.wording import counted, points_range
 
 _STATUSES = {
     "running": "Not finished, with {} so far.",

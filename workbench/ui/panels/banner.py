@@ -3,8 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from workbench.data.columns import counted
-from workbench.diagnosis.wording import percent_range
 from workbench.report.blocks import Callout
 from workbench.report.sections import verdict_blocks
 from workbench.results import Run
@@ -12,6 +10,7 @@ from workbench.ui import look
 from workbench.ui.actions import Actions
 from workbench.ui.state.workspace import Workspace
 from workbench.ui.widgets.basic import Elided, Seen, button, column, label, paint_as_panel, paragraph, row
+from workbench.wording import counted, percent_range
 
 
 class Banner(QFrame):

@@ -7,9 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.charts.results import PART_NAMES
-from workbench.data.columns import counted
 from workbench.data.samples import SAMPLES, Sample, find_sample
-from workbench.diagnosis.wording import percent
 from workbench.errors import WorkbenchError
 from workbench.results import DataSummary, Part
 from workbench.ui import look
@@ -27,6 +25,7 @@ from workbench.ui.widgets.basic import (
     plain_tip,
     row,
 )
+from workbench.wording import counted, percent
 
 
 def in_formula(name: str) -> str:

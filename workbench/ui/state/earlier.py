@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from workbench.data.columns import counted
 from workbench.errors import WorkbenchError
 from workbench.project import SUFFIX, Project, unnamed_folder
+from workbench.wording import counted
 
 _MOST_UNNAMED = 4
 

@@ -8,7 +8,6 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.diagnosis.wording import percent
 from workbench.results import ColumnSummary
 from workbench.settings import Kind
 from workbench.ui import look
@@ -16,6 +15,7 @@ from workbench.ui.panels.data_extras import in_formula
 from workbench.ui.state.draft import Draft
 from workbench.ui.widgets.basic import Seen, plain_caption
 from workbench.ui.widgets.tables import Column, Index, Table
+from workbench.wording import percent
 
 _KIND, _ROLE, _SPREAD, _VALUES = 1, 2, 4, 5
 _ROLES = {"feature": "Feature", "target": "Target", "ignored": "Ignored"}

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedLayout
 
-from workbench.data.columns import listed
 from workbench.experiments.compare import compare
 from workbench.project import Project
 from workbench.report.blocks import Block
@@ -12,6 +11,7 @@ from workbench.report.sections import comparison_blocks
 from workbench.ui.tabs.base import Context, View
 from workbench.ui.widgets.basic import STRETCH, Elided, Invitation, Seen, column, holder, row, scrolled
 from workbench.ui.widgets.blocks import BlocksView
+from workbench.wording import listed
 
 _MOST_RUNS = 8
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QStackedLayout
 
-from workbench.data.columns import counted
 from workbench.experiments.prediction import top_rows
 from workbench.report.blocks import Block, Callout, titled
 from workbench.report.sections import scores_blocks
@@ -16,6 +15,7 @@ from workbench.ui.widgets.basic import STRETCH, Elided, Invitation, button, colu
 from workbench.ui.widgets.blocks import BlocksView
 from workbench.ui.widgets.fields import count_box
 from workbench.ui.widgets.tables import Table
+from workbench.wording import counted
 
 _PROMISE = "Choose a file with the same columns, in any order. The selected run's prediction appears beside each row."
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QStackedWidget
 
 from workbench.charts.pictures import cell_images_chart, mistakes_chart
 from workbench.charts.spec import Chart
-from workbench.data.columns import counted
 from workbench.diagnosis.ranking import cell_members, worst_mistakes
 from workbench.experiments.prediction import rows_behind
 from workbench.experiments.stored import dataset_of
@@ -16,6 +15,7 @@ from workbench.ui.tabs.base import Context, View
 from workbench.ui.widgets.basic import Elided, column, row
 from workbench.ui.widgets.chart import ThemedChart
 from workbench.ui.widgets.tables import Table
+from workbench.wording import counted
 
 Pick = tuple[int, int] | int | None  # a cell of the confusion matrix, one prediction, or every mistake
 

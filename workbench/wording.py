@@ -1,6 +1,22 @@
-"""Figures in words."""
+"""Figures and lists in words."""
+
+from collections.abc import Iterable
+
+import numpy as np
 
 from workbench.results import Estimate
+
+
+def counted(count: int | np.integer, noun: str = "row") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[object], most: int = 5) -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    names = list(items)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(map(str, names[:-1])), *map(str, names[-1:])]))
 
 
 def figure(value: float) -> str:
