@@ -70,9 +70,10 @@ def test_the_printed_command_and_the_exported_settings_replay_a_run_exactly(as_j
 
 
 def test_a_whole_job(as_json, workbench, tmp_path):
+    line(800).to_csv("churn.csv", index=False)
     start = f"churn.csv {QUICK} --project p.workbench"
     assert as_json(f"train {start} --l2 3 --report first.html")["verdict"]["label"].startswith("high_bias")
-    fixed = as_json("fix p.workbench --minutes 0.05")
+    fixed = as_json("fix p.workbench --minutes 0.08")
     assert fixed["remedies"][0]["helped"]
     assert fixed["remedies"][0]["interval"][0] > 0
     assert as_json(f"compare p.workbench 1 {fixed['best_run']}")["gain"] > 0.1

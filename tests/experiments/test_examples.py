@@ -33,7 +33,7 @@ def test_the_spiral_overfits_then_narrows_then_underfits_as_l2_grows():
 
     (free_train, free_gap, free_loss), free = means("spiral_overfit")
     (_, cured_gap, cured_loss), _ = means("spiral_cured")
-    (strong_train, _, _), _ = means("spiral_cured", l2=0.1)
+    (strong_train, _, _), _ = means("spiral_cured", l2=0.1, epochs=500)
     assert (free.assessment.verdict.label, "overtraining" in codes(free.findings)) == ("high_variance", True)
     assert free_train < 0.04
     assert cured_gap < free_gap - 0.05

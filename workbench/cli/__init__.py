@@ -38,7 +38,8 @@ def _carry_out(arguments: Namespace) -> int:
     from workbench.cli import as_json, commands, printing, watching
 
     progress = Progress()
-    outcome = watching.run_job(lambda: getattr(commands, arguments.command)(arguments, progress), progress)
+    with watching.watched(progress):
+        outcome = getattr(commands, arguments.command)(arguments, progress)
     if arguments.json:
         print(json.dumps(as_json.plain(outcome.data), allow_nan=False, default=str))
     else:

@@ -210,7 +210,7 @@ def concerns(verdict: Verdict) -> list[str]:
 
 def remedies_for(case: Case, addresses: list[str], with_standard: bool = False) -> list[Remedy]:
     found = [Remedy(one.remedy_label, "health", one.message, (one.remedy,)) for one in case.findings if one.remedy]
-    found += [_standard_settings(case)] * with_standard
+    found = [_standard_settings(case)] * with_standard + found
     found += [Remedy(name, aim, reason, tuple(strengths(case))) for name, aim, reason, strengths in _REMEDIES]
     chosen, seen = [], [{}]  # type: ignore[var-annotated]
     for one in sorted(

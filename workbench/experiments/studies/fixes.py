@@ -21,7 +21,7 @@ from workbench.settings.text import describe_changes
 from workbench.wording import percent, points_range
 
 _FOLDS = 4
-_SHORTEST_BUDGET, _LONGEST_BUDGET, _RUNS_IN_BUDGET = 22.0, 900.0, 25
+_SHORTEST_BUDGET, _LONGEST_BUDGET, _TRIALS_IN_BUDGET = 22.0, 900.0, 24
 _ROUND_SHARE = 0.55  # of the time left, so that there is some for the next round
 _REFINED = 3  # remedies that go on to their other strengths
 _MOST_ROUNDS = 6
@@ -37,8 +37,8 @@ class _Round:
         self._tried: list[tuple[Remedy, Changes, Pooled]] = []
         self.results: list[TriedRemedy] = []  # best first
         ((_, self.start),) = runner.evaluate([applied], folds)
-        quickest = min(one.seconds for one in runner.study.trials if one.key in self.start.candidate.trials)
-        self._start_seconds = quickest * ceil(len(folds) / runner.workers)
+        # The quickest, since the first also compiles.
+        self.trial_seconds = min(one.seconds for one in runner.study.trials if one.key in self.start.candidate.trials)
 
     def attempt(self, remedies: Sequence[Remedy], deadline: float) -> None:
         """Every remedy at its likeliest strength, then the most promising at their others."""
@@ -77,7 +77,8 @@ class _Round:
                 * (layout_of(self._runner.dataset, one).row_cost + _STEP_COST / (one.batch_size or 1))
             )
 
-        return self._start_seconds * work(settings) / work(self.start.settings)
+        turns = ceil(len(self._folds) / self._runner.workers)
+        return turns * self.trial_seconds * work(settings) / work(self.start.settings)
 
     def _can_train(self, changes: Changes) -> bool:
         try:
@@ -102,18 +103,17 @@ class _Round:
 def try_fixes(runner: Runner) -> None:
     project, dataset = runner.project, runner.dataset
     run = start = project.run(runner.study.start_run)
-    budget = 60 * (runner.plan.minutes or 0) or min(
-        max(_SHORTEST_BUDGET, _RUNS_IN_BUDGET * run.seconds), _LONGEST_BUDGET
-    )
-    runner.plan = runner.plan.changed(minutes=budget / 60)
+    budget = 60 * (runner.plan.minutes or 0)
     runner.update(settings=start.settings.changed(engine=None), best_run=runner.study.best_run or start.number)
     folds, applied = _folds(runner), {}  # type: ignore[var-annotated]
     for step in runner.study.trail:  # a resumed study goes on from its last step
         run, applied = project.run(step.run), applied | step.remedy.changes
 
-    for number in range(len(runner.study.trail) + 1, _MOST_ROUNDS + 1):
+    for number in range(first := len(runner.study.trail) + 1, first + _MOST_ROUNDS):
         runner.progress.stage = f"Round {number}"
         this = _Round(runner, number, run, applied, folds)
+        budget = budget or _usual_budget(this.trial_seconds, folds)
+        runner.plan = runner.plan.changed(minutes=budget / 60)
         for remedies in _waves(runner, run):
             for share in (_ROUND_SHARE, 1) if runner.plan.keep_going else (1,):
                 if not this.winner:  # without one there is no next round to save time for
@@ -129,12 +129,18 @@ def try_fixes(runner: Runner) -> None:
         runner.progress.check()
         runner.update(trail=(*runner.study.trail, Step(winner, description, run.number)), best_run=run.number)
         _sum_up(runner, start, run, folds)
-        if runner.seconds + 2 * run.seconds > budget:
+        if runner.seconds + 3 * this.trial_seconds > budget:
             runner.update(notes=(*runner.study.notes, "The time ran out; more minutes might find more."))
             break
     project.set_current(run.number)
-    if "variance" in run.assessment.verdict.label and runner.seconds < budget:
+    if "variance" in run.assessment.verdict.label and runner.seconds + 3 * this.trial_seconds < budget:
         _price_more_data(runner, folds, applied, budget)
+
+
+def _usual_budget(trial_seconds: float, folds: list[Fold]) -> float:
+    """Small data, which is folded, gets an answer while the user waits."""
+    trials = _TRIALS_IN_BUDGET if folds[0].label == SPLIT else _TRIALS_IN_BUDGET / 3
+    return min(max(_SHORTEST_BUDGET, trials * trial_seconds), _LONGEST_BUDGET)
 
 
 def _folds(runner: Runner) -> list[Fold]:
@@ -175,7 +181,7 @@ def _sum_up(runner: Runner, start: Run, run: Run, folds: list[Fold]) -> None:
 
 def _price_more_data(runner: Runner, folds: list[Fold], applied: Changes, budget: float) -> None:
     runner.progress.stage = "More data"
-    curves = list(growing(runner, folds, (1 / 4, 1 / 2), applied, budget + 2))
+    curves = list(growing(runner, folds, (1 / 4, 1 / 2), applied, budget))
     if curves and (projections := projected(curves[-1])):
         note = more_data_answer(runner, curves[-1][-1], projections)
         runner.update(projections=projections, notes=(*runner.study.notes, note))

@@ -24,6 +24,7 @@ from workbench.settings import Settings
 from workbench.settings.text import describe_changes
 
 _POOLED_TRAINING_ROWS = 20_000
+_WILD_ERROR = 25.0  # a miss of five standard deviations of the target
 
 
 @record
@@ -45,7 +46,10 @@ class Pooled:
     def gain_over(self, other: "Pooled", tried: int = 1) -> Estimate:
         """The fall in error, paired row by row on the same folds."""
         clusters = Clusters(len(self.errors), self.validation.groups)
-        return paired_gain(clusters, self.measure, self.validation.actual, other.errors, self.errors, tried)
+        # A few wild predictions would otherwise swell the interval until no gain could show.
+        cap = _WILD_ERROR if self.measure == "unexplained" else np.inf
+        before, after = np.minimum(other.errors, cap), np.minimum(self.errors, cap)
+        return paired_gain(clusters, self.measure, self.validation.actual, before, after, tried)
 
 
 def joined(parts: Sequence[Predictions]) -> Predictions:
