@@ -36,6 +36,7 @@ def load(progress: Progress | None = None) -> None:
         try:
             for module in _MODULES:
                 import_module(module)
+            import_module("tensorflow").constant(0)  # the first tensor starts the runtime, which holds the interpreter
             thread_pools()
             _loaded.set()
         finally:
