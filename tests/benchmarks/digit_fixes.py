@@ -3,7 +3,7 @@ import workbench
 
 def measure():
     run = workbench.train("mnist")
-    study = run.fix()
+    study = run.fix(minutes=5)
     final = run.project.run(study.best_run).finalize()
     steps = ", ".join(step.remedy.name for step in study.trail) or "no change"
     yield (
