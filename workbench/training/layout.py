@@ -69,10 +69,7 @@ class Layout:
         return [shape for shape, _ in self._layers]
 
     def kernels(self, weights: Array) -> list[Array]:
-        ends = accumulate(map(prod, self.kernel_shapes))
-        return [
-            weights[end - prod(shape) : end].reshape(shape) for end, shape in zip(ends, self.kernel_shapes, strict=True)
-        ]
+        return unflatten(weights, self.kernel_shapes)
 
     @property
     def layer_names(self) -> tuple[str, ...]:
@@ -131,6 +128,11 @@ class Layout:
             )
         if not self.image_shape and (used := augmentations(settings)):
             raise WorkbenchError("Augmentation needs images. Turn it off for a table.", setting=used[0])
+
+
+def unflatten(weights: Array, shapes: list[tuple[int, ...]]) -> list[Array]:
+    ends = accumulate(map(prod, shapes))
+    return [weights[end - prod(shape) : end].reshape(shape) for end, shape in zip(ends, shapes, strict=True)]
 
 
 def loss_name(settings: Settings, target: Target) -> str:

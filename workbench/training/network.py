@@ -12,7 +12,7 @@ from keras import layers
 
 from workbench.results import Array
 from workbench.settings import Settings
-from workbench.training.layout import KERNEL_SIDE, Layout, dropout_rates
+from workbench.training.layout import KERNEL_SIDE, Layout, dropout_rates, unflatten
 
 _SMALL_NETWORK = 200_000
 BATCH_NORM_MOMENTUM = 0.9  # Keras's 0.99 takes hundreds of steps to settle, which makes small data look badly fitted
@@ -70,9 +70,9 @@ def flat_variables(model: keras.Sequential) -> list[keras.Variable]:
 
 
 def load_weights(model: keras.Sequential, weights: Array) -> None:
-    start = 0
-    for variable in flat_variables(model):
-        variable.assign(weights[start : (start := start + prod(variable.shape))].reshape(variable.shape))
+    variables = flat_variables(model)
+    for variable, values in zip(variables, unflatten(weights, [one.shape for one in variables]), strict=True):
+        variable.assign(values)
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,7 @@ class Network:
         plain = Settings(convolutions=layout.convolutions, hidden=layout.hidden, initializer="zeros")
         self._model = build_model(layout, plain, dtype)
         self._variables = flat_variables(self._model)
+        self.shapes = [tuple(variable.shape) for variable in self._variables]
         self._kernel_count = len(layout.kernel_shapes)
         self._blank = np.concatenate([variable.numpy().ravel() for variable in self._variables])
         self.dropout_widths = [

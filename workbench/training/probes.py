@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from workbench.data.encode import Encoded
 from workbench.results import Array, Probes
-from workbench.training.layout import Layout
+from workbench.training.layout import Layout, unflatten
 from workbench.training.network import row_losses
 from workbench.training.program import network_for, tracing
 
@@ -22,19 +22,19 @@ _FLAT_ENDS = {"sigmoid": (0.02, 0.98), "tanh": (-0.98, 0.98)}
 def _inspector(layout: Layout, loss: str) -> Any:
     network = network_for(layout)
 
-    def inspect(flat: tf.Tensor, x: tf.Tensor, y: tf.Tensor) -> tuple[list[tf.Tensor], list[tf.Tensor]]:
-        weights = network.unpack(flat)
+    def inspect(weights: list[tf.Tensor], x: tf.Tensor, y: tf.Tensor) -> tuple[list[tf.Tensor], list[tf.Tensor]]:
         result = network.forward(weights, x)
         gradients = tf.gradients(tf.reduce_mean(row_losses(loss, y, result.output)), network.kernels(weights))
         return gradients, [*result.activations, result.output]
 
-    specs = [layout.parameters + layout.running_size], [None, layout.inputs], [None]
-    return tf.function(inspect, autograph=False).get_concrete_function(*map(tf.TensorSpec, specs))
+    # The weights come already split, which spares a short run tracing the slices.
+    specs = list(map(tf.TensorSpec, network.shapes)), tf.TensorSpec([None, layout.inputs]), tf.TensorSpec([None])
+    return tf.function(inspect, autograph=False).get_concrete_function(*specs)
 
 
 def probe(layout: Layout, loss: str, train: Encoded, snapshots: dict[int, Array]) -> Probes:
     with tracing:
-        inspect = _inspector(layout, loss)
+        inspect, shapes = _inspector(layout, loss), network_for(layout).shapes
     rows = np.random.default_rng(0).permutation(len(train.y))[:_ROWS]
     x, y = tf.constant(train.x[rows]), tf.constant(train.scaled_y[rows])
     epochs = sorted(snapshots)
@@ -42,7 +42,7 @@ def probe(layout: Layout, loss: str, train: Encoded, snapshots: dict[int, Array]
     figures = []
     with np.errstate(all="ignore"):  # a diverging network overflows
         for epoch, now in zip(epochs, kernels, strict=True):
-            gradients, activations = inspect(tf.constant(snapshots[epoch]), x, y)
+            gradients, activations = inspect(list(map(tf.constant, unflatten(snapshots[epoch], shapes))), x, y)
             layers = zip(kernels[0], now, gradients, activations, strict=True)
             figures.append([_layer_figures(layout.activation, *map(np.asarray, layer)) for layer in layers])
         table = np.nan_to_num(np.array(figures, np.float64), nan=1e30, posinf=1e30).transpose(2, 0, 1)
