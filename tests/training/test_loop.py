@@ -169,11 +169,11 @@ def test_stop_keeps_what_was_learned():
         progress.stop()
 
     (stopper := threading.Thread(target=stop_once_training, daemon=True)).start()
-    run = run_on(line(), progress=progress, epochs=1_000_000)
+    run = run_on(line(noise=0), progress=progress, epochs=1_000_000)  # no epoch can overfit
     stopper.join()
     assert run.history.ending == "stopped"
     assert run.history.kept_epoch == run.history.epochs < 1_000_000
-    assert run.assessment.validation.scores.metrics["accuracy"].value > 0.75
+    assert run.assessment.validation.scores.metrics["accuracy"].value > 0.85
 
 
 def test_a_loss_that_turns_nan_reads_diverged_with_its_cause():
