@@ -19,7 +19,7 @@ _FLAT_ENDS = {"sigmoid": (0.02, 0.98), "tanh": (-0.98, 0.98)}
 
 
 @lru_cache(maxsize=16)
-def _inspector(layout: Layout, loss: str) -> Any:
+def _inspector(layout: Layout, loss: str, rows: int) -> Any:
     network = network_for(layout)
 
     def inspect(weights: list[tf.Tensor], x: tf.Tensor, y: tf.Tensor) -> tuple[list[tf.Tensor], list[tf.Tensor]]:
@@ -27,15 +27,15 @@ def _inspector(layout: Layout, loss: str) -> Any:
         gradients = tf.gradients(tf.reduce_mean(row_losses(loss, y, result.output)), network.kernels(weights))
         return gradients, [*result.activations, result.output]
 
-    # The weights come already split, which spares a short run tracing the slices.
-    specs = list(map(tf.TensorSpec, network.shapes)), tf.TensorSpec([None, layout.inputs]), tf.TensorSpec([None])
+    # Split weights and a fixed number of rows leave far less to trace, which a short run would notice.
+    specs = list(map(tf.TensorSpec, network.shapes)), tf.TensorSpec([rows, layout.inputs]), tf.TensorSpec([rows])
     return tf.function(inspect, autograph=False).get_concrete_function(*specs)
 
 
 def probe(layout: Layout, loss: str, train: Encoded, snapshots: dict[int, Array]) -> Probes:
-    with tracing:
-        inspect, shapes = _inspector(layout, loss), network_for(layout).shapes
     rows = np.random.default_rng(0).permutation(len(train.y))[:_ROWS]
+    with tracing:
+        inspect, shapes = _inspector(layout, loss, len(rows)), network_for(layout).shapes
     x, y = tf.constant(train.x[rows]), tf.constant(train.scaled_y[rows])
     epochs = sorted(snapshots)
     kernels = [layout.kernels(snapshots[epoch]) for epoch in epochs]
