@@ -1,12 +1,16 @@
 """Where the bundled files and the user's own files are, and how files are written."""
 
 import os
+import shutil
+import sys
 import tempfile
+import threading
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import NoReturn
 
 from platformdirs import user_data_path
 
@@ -17,6 +21,9 @@ _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE if (_PACKAGE / "sample_data").is_dir() else _PACKAGE.parent
 ASSETS = _ROOT / "assets"
 SAMPLE_DATA = _ROOT / "sample_data"
+
+committing = threading.RLock()  # held through a write that `leave_at_once` must let finish
+_scratch_folders: set[str] = set()
 
 
 def user_folder() -> Path:
@@ -33,10 +40,23 @@ def writing(path: Path, inputs: Iterable[Path | str | None] = ()) -> Iterator[Pa
         raise WorkbenchError(f"{path.name} is an input of this work and would be overwritten. Choose another name.")
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".workbench-") as folder:
-            yield (scratch := Path(folder, path.name))
-            scratch.replace(path)
+            _scratch_folders.add(folder)
+            try:
+                yield (scratch := Path(folder, path.name))
+                scratch.replace(path)
+            finally:
+                _scratch_folders.discard(folder)
     except OSError as error:
         raise WorkbenchError(f"Can't write {path}: {error.strerror or error}. Choose another place.") from error
+
+
+def leave_at_once(status: int) -> NoReturn:
+    """End the process whatever its threads are doing, with every project whole and no half-written file left."""
+    with committing:
+        for folder in list(_scratch_folders):
+            shutil.rmtree(folder, ignore_errors=True)
+        sys.stderr.flush()
+        os._exit(status)
 
 
 def log_bug(error: BaseException) -> str:

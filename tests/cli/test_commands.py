@@ -169,3 +169,25 @@ def test_ctrl_c_keeps_the_trials_so_far_and_exits_130(tmp_path):
     assert (process.returncode, errors) == (130, "")
     with Project(path) as project:
         assert project.study(1).status == "stopped"
+
+
+STUCK_WHILE_WRITING = """
+import pathlib, signal, time
+from workbench.cli.watching import watched
+from workbench.progress import Progress
+from workbench.resources import writing
+
+with watched(Progress()), writing(pathlib.Path("report.html")) as scratch:
+    scratch.write_text("half")
+    signal.raise_signal(signal.SIGINT)
+    time.sleep(600)
+"""
+
+
+def test_ctrl_c_leaves_a_job_that_cannot_stop_and_no_half_written_file(tmp_path):
+    (report := tmp_path / "report.html").write_text("whole")
+    done = subprocess.run(
+        [sys.executable, "-c", STUCK_WHILE_WRITING], cwd=tmp_path, capture_output=True, text=True, timeout=60
+    )
+    assert (done.returncode, done.stderr) == (130, "Stopped.\n")
+    assert (list(tmp_path.iterdir()), report.read_text()) == ([report], "whole")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from workbench.errors import WorkbenchError
-from workbench.resources import user_folder, writing
+from workbench.resources import committing, user_folder, writing
 
 SUFFIX = ".workbench"
 FORMAT = 1
@@ -102,7 +102,7 @@ class Database:
         """Commit a change. If the file won't take it, the project moves to where it will, and `notice` says so."""
         with self._lock:
             try:
-                with self._connection:
+                with committing, self._connection:
                     self._connection.execute("BEGIN IMMEDIATE")
                     return change(self._connection)
             except sqlite3.OperationalError as error:

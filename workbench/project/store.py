@@ -208,7 +208,7 @@ class Project:
         self._database.write(lambda db: db.execute(statement, values))
 
     def _load(self, kind: type[_Record], table: str, number: int) -> _Record:
-        if rows := self._database.query(f"SELECT record, arrays FROM {table} WHERE number = ?", min(number, 2**62)):
+        if rows := self._database.query(f"SELECT record, arrays FROM {table} WHERE number = ?", str(number)):
             return self._decode(kind, *rows[0])
         known = [str(one) for (one,) in self._database.query(f"SELECT number FROM {table} ORDER BY number")]
         listed = ", ".join(known if len(known) < 12 else [*known[:3], "…", *known[-3:]]) or "none"
