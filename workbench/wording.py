@@ -34,7 +34,7 @@ def percent(share: float) -> str:
 
 def percent_range(estimate: Estimate) -> str:
     """Such as 24% (20–28)."""
-    if estimate.high >= 100:
+    if estimate.high >= 100 or estimate.low == estimate.high:
         return percent(estimate.value)
     return f"{percent(estimate.value)} ({percent(estimate.low)[:-1]}–{percent(estimate.high)[:-1]})"
 

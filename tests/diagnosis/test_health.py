@@ -57,6 +57,16 @@ def test_healthy_runs_on_the_samples_raise_none(sample):
     assert train(dataset, dataset.settings, Project(), Progress()).findings == ()
 
 
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [({"l2": 1e4}, "L2 is as high as 10000"), ({"initializer": "normal", "init_scale": 1e30}, "start too large")],
+)
+def test_a_usual_rate_is_not_blamed_for_divergence_with_another_cause(changes, cause):
+    run = run_on(plane(), engine="graph", optimizer="sgd", **changes)
+    assert cause in run.assessment.verdict.summary
+    assert "learning_rate_too_high" not in codes(run.findings)
+
+
 def test_probes_are_few_and_show_the_sparsity_of_l1():
     free, sparse = (run_on(line(), epochs=400, l1=l1, l2=0).probes for l1 in (0, 0.01))
     assert len(sparse.epochs) < 30

@@ -39,6 +39,13 @@ def test_with_few_rows_high_bias_leaves_variance_open_only_if_the_network_could_
     assert verdict(0.49, 0.5, 0.05, 60, parameters=5000, train_rows=180).label == "high_bias"
 
 
+def test_a_network_too_small_to_memorize_needs_more_proof_of_variance():
+    roomy, small = (verdict(0.24, 0.285, 0.25, 800, parameters=count, train_rows=2400) for count in (5000, 100))
+    assert (roomy.label, small.label) == ("high_variance", "good_fit")
+    assert "luck of the split could explain it" in small.reasoning[3]
+    assert verdict(0.24, 0.34, 0.25, 800, parameters=100, train_rows=2400).label == "high_variance"
+
+
 def test_the_user_sets_what_is_achievable_and_what_matters():
     assert verdict(0.15, 0.16, 0.15, known_error=0.01).label == "high_bias"
     assert verdict(0.01, 0.035, 0.01).label == "good_fit"
@@ -52,8 +59,9 @@ def test_no_part_of_the_bar_is_negative():
 
 
 def test_a_good_fit_names_the_larger_remainder():
-    assert "larger remainder is bias" in verdict(0.13, 0.135, 0.1).summary
-    assert "larger remainder is variance" in verdict(0.1, 0.13, 0.1).summary
+    assert "about 3.5 points, is mostly bias" in verdict(0.13, 0.135, 0.1).summary
+    assert "mostly variance" in verdict(0.1, 0.13, 0.1).summary
+    assert verdict(0.1, 0.11, 0.15).summary.count("No model did better on unseen rows") == 1
 
 
 def test_mismatch_is_not_called_variance():
@@ -102,6 +110,12 @@ def test_advice_suits_the_settings_and_puts_bias_first():
     assert next(one for one in held if one.addresses == "bias").changes == {"l2": 0.001}
     aims = [one.addresses for one in free if one.addresses != "health"]
     assert aims == sorted(aims)
+
+
+def test_advice_for_a_good_fit_pulls_one_way():
+    judged = run_on(line(4000, noise=0.25, seed=2), l2=1e-3).assessment.verdict
+    assert judged.label == "good_fit"
+    assert len({one.addresses for one in judged.advice} & {"bias", "variance"}) == 1
 
 
 def test_mnist_without_a_hidden_layer_is_bias_and_with_few_rows_is_variance():

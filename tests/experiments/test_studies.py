@@ -79,6 +79,19 @@ def test_the_winner_retrained_alone_gives_the_same_score():
     assert next(iter(study.importance)) == "l2"
 
 
+@pytest.mark.parametrize(
+    "plan",
+    [
+        {"kind": "validation_curve", "space": {"learning_rate": "1e3,1e4"}, "folds": 2},
+        {"kind": "search", "space": {"learning_rate": "1e3,1e4"}, "folds": 2},
+        {"kind": "ensemble", "resamples": 2},
+    ],
+)
+def test_a_study_in_which_all_diverged_offers_no_best(plan):
+    study = study_on(plane(), plan, optimizer="sgd", learning_rate=1e3)
+    assert (study.best, "diverged" in study.summary.lower()) == ({}, True)
+
+
 def test_a_diverged_trial_ranks_last_and_an_edge_is_said():
     study = study_on(plane(), {"kind": "search", "space": {"learning_rate": "0.05,0.001,100"}}, optimizer="sgd")
     assert [(one.changes["learning_rate"], one.diverged) for one in study.candidates] == [

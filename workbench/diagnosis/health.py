@@ -58,8 +58,8 @@ def _suited_start(settings: Settings) -> Changes:
     return {"initializer": "glorot_uniform" if settings.activation in _SQUASHING else "he_normal"}
 
 
-def _lower_rate(e: Evidence) -> float:
-    return min((e.settings.learning_rate or 0) / 10, e.usual_rate)
+def _lower_rate(settings: Settings, usual_rate: float) -> float:
+    return min((settings.learning_rate or 0) / 10, usual_rate)
 
 
 @check
@@ -114,7 +114,7 @@ def _vanishing_gradients(e: Evidence) -> Finding | None:
 @check
 def _rate_too_high(e: Evidence) -> Finding | None:
     loss, rate = e.history.train_loss / e.constant_loss, e.settings.learning_rate or 0
-    if e.history.ending == "diverged":
+    if e.history.ending == "diverged" and not _other_cause(e.settings, e.usual_rate):
         evidence = "the loss grew until it was no longer a number"
     elif rate <= _HIGH_RATE * e.usual_rate or not len(loss):
         return None
@@ -127,7 +127,12 @@ def _rate_too_high(e: Evidence) -> Finding | None:
     else:
         return None
     message = f"The learning rate of {rate:g} looks too high: {evidence}."
-    return _finding("learning_rate_too_high", message, "Lower the learning rate", learning_rate=_lower_rate(e))
+    return _finding(
+        "learning_rate_too_high",
+        message,
+        "Lower the learning rate",
+        learning_rate=_lower_rate(e.settings, e.usual_rate),
+    )
 
 
 @check
@@ -162,7 +167,9 @@ def _dead_units(e: Evidence) -> Finding | None:
         return None
     message = f"{units} are dead: they give zero for every row and have stopped learning."
     if (e.settings.learning_rate or 0) > _HIGH_RATE * e.usual_rate:
-        return _finding("dead_units", message, "Lower the learning rate", learning_rate=_lower_rate(e))
+        return _finding(
+            "dead_units", message, "Lower the learning rate", learning_rate=_lower_rate(e.settings, e.usual_rate)
+        )
     return _finding("dead_units", message, "Use leaky ReLU", activation="leaky_relu")
 
 
@@ -225,16 +232,25 @@ def _still_improving(e: Evidence) -> Finding | None:
         return None
     message = (
         f"Training ended while still improving: validation loss fell from {figure(earlier)} to {figure(loss[-1])} "
-        f"over the last {span} of {epochs} epochs."
+        f"between epochs {loss[:-span].argmin() + 1} and {epochs}."
     )
     return _finding("still_improving", message, "Train longer", epochs=max(3 * epochs, e.settings.epochs or 1))
 
 
 def divergence_cause(settings: Settings, usual_rate: float) -> str:
-    if (settings.learning_rate or 0) > 2 * usual_rate:
-        return f"The likely cause is the learning rate of {settings.learning_rate:g}; try {usual_rate:g}."
+    rate = f"the learning rate of {settings.learning_rate:g}; try {_lower_rate(settings, usual_rate):g}"
+    return f"The likely cause is {_other_cause(settings, usual_rate) or rate}."
+
+
+def _other_cause(settings: Settings, usual_rate: float) -> str:
+    """What would make this run diverge, unless it is the learning rate."""
+    if (rate := settings.learning_rate or 0) > 2 * usual_rate:
+        return ""
     if settings.scaling == "none":
-        return "The likely cause is that the inputs are not scaled; set Scaling to standard."
+        return "that the inputs are not scaled; set Scaling to standard"
     if settings.initializer == "normal" and settings.init_scale > 0.5:
-        return "The likely cause is that the weights start too large; use the He initializer."
-    return "The likely cause is a learning rate or penalty too high for this network; try a tenth of it."
+        return "that the weights start too large; use the He initializer"
+    for name in ("l1", "l2", *["weight_decay"] * (settings.optimizer == "adamw")):
+        if rate * (strength := getattr(settings, name) or 0) > 0.5:  # one step then throws a weight past zero
+            return f"that {settings.declaration(name).label} is as high as {strength:g}; try 0.01 or less"
+    return ""

@@ -235,6 +235,8 @@ def advise(case: Case) -> tuple[Advice, ...]:
         reason = "Add recent or same-source rows to training, or a feature that captures what changed."
         advice.append(Advice("mismatch", "Train on rows like the validation rows", reason))
     aims = concerns(verdict)
+    if verdict.label == "good_fit":
+        aims.pop()  # the smaller remainder, whose remedies pull the other way
     remedies = remedies_for(case, aims)
     each = _MOST_ADVICE // max(len({"bias", "variance"} & set(aims)), 1)
     for aim in aims:

@@ -12,6 +12,7 @@ NOISE_SHARE = 0.85  # of the interval's lower arm that a part must clear: about 
 SECOND_PART_SHARE = 0.5  # the same, about one standard error, once the other part is clearly high
 CLEARLY_LOW = 2.5  # with few rows, a part's whole interval must lie under this many tolerances to count as low
 ROWS_PER_PARAMETER = 20  # with more training rows than this for each parameter, variance can't be large
+SMALL_NETWORK_SHARE = 1.5  # so a gap there is likelier to be luck, and must clear about three standard errors
 LITTLE_SIGNAL = 0.9  # a model that keeps this share of the constant answer's error has found next to nothing
 POOR_RECALL = 0.6
 
@@ -45,6 +46,11 @@ class Figures:
     def held_out(self) -> Estimate:
         """The error on unseen rows that are drawn like the training rows."""
         return self.train_dev or self.validation
+
+    @property
+    def has_room(self) -> bool:
+        """Whether the network has enough parameters to memorize much."""
+        return self.parameters * ROWS_PER_PARAMETER >= self.train_rows
 
     @property
     def constant(self) -> Estimate | None:
@@ -93,19 +99,20 @@ def is_high(part: Estimate, tolerance: float, noise_share: float = NOISE_SHARE) 
 
 def _high_parts(figures: Figures, bias: Estimate, variance: Estimate) -> tuple[bool, bool]:
     """With few rows, once one part is clearly high the fit is not good, and the other needs less proof."""
-    clear = is_high(bias, figures.tolerance), is_high(variance, figures.tolerance)
-    if any(clear) and figures.held_out_rows < FEW_ROWS:
-        return is_high(bias, figures.tolerance, SECOND_PART_SHARE), is_high(
-            variance, figures.tolerance, SECOND_PART_SHARE
-        )
-    return clear
+
+    def tested(share: float) -> tuple[bool, bool]:
+        variance_share = share if figures.has_room else SMALL_NETWORK_SHARE
+        return is_high(bias, figures.tolerance, share), is_high(variance, figures.tolerance, variance_share)
+
+    clear = tested(NOISE_SHARE)
+    return tested(SECOND_PART_SHARE) if any(clear) and figures.held_out_rows < FEW_ROWS else clear
 
 
 def _variance_may_hide(figures: Figures, variance: Estimate) -> bool:
     """Few rows can't rule variance out, unless the network is too small, or has fitted too little, to have any."""
     fitted = figures.constant.value - figures.train.value if figures.constant else 1
-    has_room = figures.parameters * ROWS_PER_PARAMETER > figures.train_rows and fitted > 2 * figures.tolerance
-    return figures.held_out_rows < FEW_ROWS and variance.high > 2 * figures.tolerance and has_room
+    could_have_some = figures.has_room and fitted > figures.tolerance
+    return figures.held_out_rows < FEW_ROWS and variance.high > 2 * figures.tolerance and could_have_some
 
 
 def _label(figures: Figures, bias: Estimate, variance: Estimate) -> Label:
@@ -124,7 +131,7 @@ def _label(figures: Figures, bias: Estimate, variance: Estimate) -> Label:
 
 _MEANINGS = {
     "high_bias": "the network does poorly even on the rows that it trained on.",
-    "high_variance": "the network fits its training rows far better than new ones.",
+    "high_variance": "the network fits its training rows clearly better than new ones.",
     "high_bias_and_variance": "the network does poorly on its training rows, and worse still on new ones.",
 }
 
@@ -146,7 +153,10 @@ def _summary(
             "which regularization can't cure."
         )
     if _no_signal(figures):
-        sentences.append("No model found signal in these features: none clearly beats always giving the same answer.")
+        few = "on so few rows, " * (figures.held_out_rows < FEW_ROWS)
+        sentences.append(
+            f"No model found signal in these features: {few}none clearly beats always giving the same answer."
+        )
     if (rare := figures.rare_class) and rare.recall < POOR_RECALL:
         sentences.append(
             f"Accuracy of {percent(rare.accuracy)} hides that only {percent(rare.recall)} of {rare.name} rows "
@@ -174,7 +184,12 @@ def _meaning(figures: Figures, label: Label, shares: tuple[float, ...], drifts: 
     gap = figures.held_out.value - figures.train.value
     larger = "bias" if bias > variance or gap <= 0 else "variance"
     where = " on rows like the training rows" if drifts else ""
-    return f"neither bias nor variance is clearly high{where}, and the larger remainder is {larger}."
+    left = f"What is left to win, about {points(bias + variance)}, is mostly {larger}"
+    if bias + variance < 0.0005:
+        left = f"No model did better on unseen rows; if either holds it back, it is {larger}"
+    if not figures.validation.value:
+        left = "It got every validation row right"
+    return f"neither bias nor variance is clearly high{where}. {left}."
 
 
 def _no_signal(figures: Figures) -> bool:
@@ -187,25 +202,31 @@ def _no_signal(figures: Figures) -> bool:
 def _reasoning(
     figures: Figures, achievable: Estimate, source: str, bias: Estimate, variance: Estimate, mismatch: Estimate | None
 ) -> list[str]:
-    def reading(part: Estimate) -> str:
-        if is_high(part, figures.tolerance):
-            return "That is high."
+    high_bias, high_variance = _high_parts(figures, bias, variance)
+
+    def reading(part: Estimate, high: bool) -> str:
+        if high:
+            return "That is high." if part.low > 0 else "That is probably high, though luck can't be ruled out."
         if part.value > figures.tolerance:
             return "That would matter, but the luck of the split could explain it."
+        if part.value <= 0:
+            return "So there is none to speak of."
         return f"That is under the {points(figures.tolerance)} that matter."
 
     held_out = "held-back training rows" if figures.train_dev else "validation"
     steps = [
         _MEASURE_NOTES[figures.measure],
         f"About {percent_range(achievable)} looks achievable: {source}.",
-        f"Avoidable bias is training error less achievable error: {points_range(bias)}. {reading(bias)}",
-        f"Variance is the error on {held_out} less training error: {points_range(variance)}. {reading(variance)}",
+        f"Avoidable bias is training error less achievable error: {points_range(bias)}. {reading(bias, high_bias)}",
+        f"Variance is the error on {held_out} less training error: {points_range(variance)}. "
+        + reading(variance, high_variance),
     ]
     if mismatch:
         steps.append(
-            f"Mismatch is validation error less the error on {held_out}: {points_range(mismatch)}. {reading(mismatch)}"
+            f"Mismatch is validation error less the error on {held_out}: {points_range(mismatch)}. "
+            + reading(mismatch, is_high(mismatch, figures.tolerance))
         )
-    if is_high(variance, figures.tolerance):
+    if high_variance:
         if figures.parameters > figures.train_rows > 0:
             steps.append(
                 f"With {figures.parameters:,} parameters for {figures.train_rows:,} training rows, "

@@ -126,7 +126,8 @@ def _known_rows(dataset: Dataset, run: Run, table: Table) -> tuple[Array, Array]
     columns = [name for name in dataset.table.kinds if name in table.kinds]
     theirs, ours = row_identities(table, columns), row_identities(dataset.table, columns)
     trained = np.isin(run.parts, LEARNED_FROM if run.final else [Part.TRAIN])
-    return pd.Index(theirs).isin(ours[trained]), pd.Index(theirs).isin(ours[run.parts == Part.TEST])
+    is_trained = pd.Index(theirs).isin(ours[trained])
+    return is_trained, pd.Index(theirs).isin(ours[run.parts == Part.TEST]) & ~is_trained
 
 
 def _unseen_levels(run: Run, table: Table) -> list[str]:
@@ -161,7 +162,7 @@ def _beside(cells: pd.DataFrame, added: dict[str, object]) -> pd.DataFrame:
     for position, name in enumerate(names):
         while names[position] in added or (names[position] != name and names.count(names[position]) > 1):
             names[position] = f"input_{names[position]}"
-    return cells.set_axis(names, axis="columns").assign(**added)
+    return pd.concat([cells.set_axis(names, axis="columns"), pd.DataFrame(added, cells.index)], axis="columns")
 
 
 def held_out(project: Project, run: Run) -> tuple[Predictions, str]:

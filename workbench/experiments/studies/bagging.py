@@ -58,4 +58,6 @@ def bag(runner: Runner) -> None:
         settings = members[0].fit.member.settings.changed(members=count)
         run = run_from(dataset, settings, [one.fit for one in members], references.result(), began)
     note = "In the decomposition, bias includes the noise that no model can remove."
+    if run.assessment.verdict.label == "diverged":
+        runner.update(summary=run.assessment.verdict.summary, best={}, decompositions=())
     runner.update(best_run=store(run, runner.project).number, notes=(note,))

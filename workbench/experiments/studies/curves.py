@@ -11,7 +11,7 @@ from workbench.diagnosis.intervals import Z
 from workbench.diagnosis.projection import project
 from workbench.errors import WorkbenchError
 from workbench.experiments.studies.bagging import decomposition_of, resampled
-from workbench.experiments.studies.pooling import Pooled
+from workbench.experiments.studies.pooling import ALL_DIVERGED, Pooled
 from workbench.experiments.studies.runner import Runner, count_programs
 from workbench.experiments.studies.space import axes_of
 from workbench.results import MEASURE_NAMES, Candidate, Projection
@@ -44,15 +44,20 @@ def validation_curve(runner: Runner) -> None:
             f"{MEASURE_NAMES[runner.study.measure]}."
         )
         runner.update(candidates=curve, best=best.changes, summary=summary)
+    if best.diverged:
+        runner.update(best={}, summary=ALL_DIVERGED)
+        return
 
     notes = [
         f"It {verb} at {', '.join(labels)}."
         for region, verb in (("underfit", "underfits"), ("overfit", "overfits"))
         if (labels := [one.label for one in curve if one.region == region])
-    ] or ["No value is clearly worse than the best, so this setting hardly matters here."]
+    ]
+    if diverged := [one.label for one in curve if one.diverged]:
+        notes.append(f"It diverges at {', '.join(diverged)}.")
     if (end := axis.edge(best.changes[name])) and any(one.region != "good" for one in curve):
         notes.append(f"The best value is the {end} that was tried. Try beyond it.")
-    runner.update(notes=tuple(notes))
+    runner.update(notes=tuple(notes) or ("No value is clearly worse than the best, so it hardly matters here.",))
     for changes in variants if runner.plan.decompose else []:
         *_, outcomes = resampled(runner, changes, count_programs(variants))
         done = runner.study.decompositions[: variants.index(changes)]

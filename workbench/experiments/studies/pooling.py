@@ -23,6 +23,7 @@ from workbench.results import (
 from workbench.settings import Settings
 from workbench.settings.text import describe_changes
 
+ALL_DIVERGED = "Training diverged in every case. Try a lower learning rate."
 _POOLED_TRAINING_ROWS = 20_000
 _WILD_ERROR = 25.0  # a miss of five standard deviations of the target
 

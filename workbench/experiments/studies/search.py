@@ -10,7 +10,7 @@ import numpy as np
 from workbench.data.dataset import Fold
 from workbench.diagnosis.intervals import Clusters, error_estimate
 from workbench.errors import WorkbenchError
-from workbench.experiments.studies.pooling import Pooled
+from workbench.experiments.studies.pooling import ALL_DIVERGED, Pooled
 from workbench.experiments.studies.runner import Runner, count_programs
 from workbench.experiments.studies.space import Axis, axes_of
 from workbench.experiments.studies.trial import SPLIT
@@ -50,7 +50,7 @@ class _Leaderboard:
         self._runner.update(
             candidates=self.candidates,
             best={} if best.diverged else best.changes,
-            summary="Every combination diverged. Try lower learning rates." if best.diverged else summary,
+            summary=ALL_DIVERGED if best.diverged else summary,
         )
 
     @property
@@ -98,11 +98,11 @@ def _rescore(runner: Runner, board: _Leaderboard, folds: list[Fold]) -> None:
             return
         runner.expected += len(inner)
         ((_, pooled),) = runner.evaluate([runner.study.best], inner)
-        rescored, how = pooled.candidate.validation, "cross-validated on the training rows, which didn't pick it"
+        rescored, how = pooled.candidate.validation, "by cross-validation on the training rows"
     else:
-        rescored, how = board.cross_picked_error(), "with each fold scoring the winner of the other folds"
-    summary = f"{runner.study.summary} The best of many is flattered: {how}, it is {percent_range(rescored)}."
-    runner.update(rescored=rescored, summary=summary)
+        rescored, how = board.cross_picked_error(), "on folds that had no say in the choice"
+    check = f"A winner's own score is partly luck, so it was scored again {how}: {percent_range(rescored)}."
+    runner.update(rescored=rescored, summary=f"{runner.study.summary} {check}")
 
 
 def _combinations(axes: list[Axis]) -> list[Changes]:
