@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from workbench.data.names import loose_name
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, ColumnSummary
@@ -17,14 +18,14 @@ _BARS = 12
 
 
 def find_column(table: Table, given: str, settings: Settings, setting: str) -> str:
-    """The column that `given` means: its name, its name before renaming, its position, or its name in another case."""
+    """The column that `given` means: its name, its name before renaming, its position, or its name spelled loosely."""
     for name in (given, settings.rename.get(given)):
         if name in table.kinds:
             return name
     names = list(table.frame.columns)
     if given.isdecimal() and 1 <= int(given) <= len(names):
         return names[int(given) - 1]
-    if len(alike := [name for name in names if name.casefold() == given.casefold()]) == 1:
+    if len(alike := [name for name in names if loose_name(name) == loose_name(given)]) == 1:
         return alike[0]
     close = difflib.get_close_matches(given, names, n=1)
     hint = f"Did you mean {close[0]}?" if close else f"The columns are {listed(names, 12)}."
@@ -33,21 +34,16 @@ def find_column(table: Table, given: str, settings: Settings, setting: str) -> s
     )
 
 
-def words_of(name: str) -> list[str]:
-    """The lower-case words of a name such as customerID or order_no."""
-    return re.findall(r"[^\W\d_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-
-
 def number_text(value: float) -> str:
     return f"{value + 0:.15g}"  # + 0 turns −0 into 0
 
 
-def as_floats(column: pd.Series, rows: Array | slice = slice(None)) -> Array:
+def as_floats(column: pd.Series | pd.Categorical | Array, rows: Array | slice = slice(None)) -> Array:
     """Numbers as they are, dates as ticks and categories as codes, with NaN for a missing cell."""
-    if isinstance(column.array, pd.Categorical):
-        codes = column.array.codes[rows]
+    if isinstance(labels := getattr(column, "array", column), pd.Categorical):
+        codes = labels.codes[rows]
         return np.where(codes < 0, np.nan, codes)
-    values = column.to_numpy()[rows]
+    values = (column.to_numpy() if isinstance(column, pd.Series) else column)[rows]
     if values.dtype.kind == "M":
         return np.where(np.isnat(values), np.nan, values.view(np.int64))
     return values.astype(np.float64, copy=False)
@@ -81,7 +77,7 @@ def row_hashes(table: Table, names: Iterable[str], rows: Array) -> Array:
         hashes = np.array([hash(table.images[row].tobytes()) for row in rows], np.int64).view(np.uint64)
     alike = np.arange(len(rows))
     for done, name in enumerate(names, 1):
-        values = as_floats(table.frame[name], rows[alike])
+        values = as_floats(table.arrays[name], rows[alike])
         mixed = hashes[alike] ^ np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
         for _ in range(2):
             mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from workbench.data import audit, edits, held_out, split
 from workbench.data.columns import as_labels, find_column, summarize
@@ -13,7 +14,9 @@ from workbench.data.dataset import Dataset, Source
 from workbench.data.dealing import Dealer
 from workbench.data.reading import retype
 from workbench.data.table import Table
-from workbench.data.target import define_target, guess_target, labels_of, with_positive
+from workbench.data.target import define_target, labels_of, with_positive
+from workbench.data.target_guess import guess_target
+from workbench.data.threads import column_map
 from workbench.errors import WorkbenchError
 from workbench.results import Array, ColumnSummary, DataSummary, Finding, Part, PartSummary, Target
 from workbench.settings import Settings
@@ -149,13 +152,13 @@ def _rows_left_out(table: Table, target: str, settings: Settings) -> Iterator[tu
 
 
 def _columns(table: Table, target: str | None, ignored: dict[str, str]) -> tuple[ColumnSummary, ...]:
-    def described(name: str) -> ColumnSummary:
-        summary = summarize(name, table.frame[name], table.kinds[name])
+    def described(column: pd.Series) -> ColumnSummary:
+        summary = summarize(name := column.name, column, table.kinds[name])
         if name == target:
             return replace(summary, role="target")
         return replace(summary, role="ignored", reason=ignored[name]) if name in ignored else summary
 
-    return tuple(map(described, table.frame.columns))
+    return tuple(column_map(described, (column for _, column in table.frame.items()), len(table.frame)))
 
 
 def summarize_parts(parts: Array, y: Array, target: Target) -> Iterator[PartSummary]:

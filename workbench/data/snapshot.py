@@ -91,7 +91,7 @@ def fingerprint(table: Table) -> str:
     for name, column in table.frame.items():
         kind = table.kinds[name]
         if kind == "number":
-            values = column.to_numpy(np.float64) + 0.0  # -0 and 0 differ in their bits, and so can NaNs
+            values = column.to_numpy() + 0.0  # -0 and 0 differ in their bits, and so can NaNs
             values[np.isnan(values)] = np.nan
             add([name, kind], values)
         elif kind == "date":

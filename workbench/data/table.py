@@ -18,8 +18,7 @@ class Placement:
     width: int
     columns: tuple[int, ...]  # the ones kept, counted from 0
     rows_left_out: tuple[int, ...]  # counted from the first row of values
-    gap: int = 1  # the fewest spaces between aligned cells
-    quotes: bool = True  # false where a quote is a character like any other
+    dialect: Changes  # how a text file's cells are separated and quoted
 
 
 @record

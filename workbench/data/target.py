@@ -1,43 +1,19 @@
-"""Which column is predicted, as what task, and its values as the network takes them."""
+"""The target's task and classes, and its values as the network takes them."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from workbench.data.columns import as_floats, as_labels, words_of
-from workbench.data.samples import find_sample
+from workbench.data.columns import as_floats, as_labels
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Target
 from workbench.settings import Settings
 from workbench.wording import counted, listed
 
-_TARGET_NAMES = ("target", "label", "class", "y", "outcome", "response", "churn", "survived", "diagnosis", "species")
 _MOST_CLASSES = 1_000
 _FEW_VALUES = 15
-
-
-def guess_target(table: Table, settings: Settings) -> str:
-    """A sample's own target, else a column named like one, else the last column that could be one."""
-    sample = find_sample(table.origin) if table.origin.partition(":")[0] == table.name else None
-    if sample and (own := settings.rename.get(sample.target, sample.target)) in table.kinds:
-        return own
-    spoken_for = {*settings.exclude, settings.group, settings.order_by}
-    names = [name for name in table.kinds if name not in spoken_for] or list(table.kinds)
-    by_words = {" ".join(words_of(name)): name for name in names}
-    named = [by_words[word] for word in _TARGET_NAMES if word in by_words]
-    # Files without a header often lead with their one column of labels.
-    labelled = [name for name in names if table.kinds[name] != "number"]
-    leading = labelled if labelled == names[:1] == ["column_1"] else []
-    return next((name for name in [*named, *leading, *names[::-1]] if _could_be_target(table, name)), names[-1])
-
-
-def _could_be_target(table: Table, name: str) -> bool:
-    column, kind = table.frame[name], table.kinds[name]
-    if kind in ("date", "text") or column.count() < len(column) / 2:
-        return False
-    return 2 <= column.nunique() <= (len(column) if kind == "number" else min(100, max(2, len(column) // 2)))
 
 
 def define_target(table: Table, name: str, rows: Array, settings: Settings) -> Target:

@@ -34,7 +34,7 @@ class Case:
         return np.flatnonzero(self.parts == Part.VALIDATION)
 
     def values(self, name: str, rows: Array) -> Array:
-        return as_floats(self.table.frame[name], rows)
+        return as_floats(self.table.arrays[name], rows)
 
     def present(self, name: str, rows: Array) -> Array:
         values = self.values(name, rows)

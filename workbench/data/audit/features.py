@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.data.audit.case import Case
 from workbench.data.audit.leaks import Leak, find_leaks
-from workbench.data.audit.names import names_a_key
 from workbench.data.columns import find_column
 from workbench.data.edits import with_powers
 from workbench.data.formulas import inputs_of, name_and_formula
+from workbench.data.names import names_a_key
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding
@@ -80,7 +80,12 @@ def _useless(case: Case, name: str) -> str | None:
     if _constant(case.values(name, case.sample)) and _constant(case.values(name, case.training)):
         return "constant"
     values = case.present(name, case.sample)
-    if len(values) >= _FEWEST_ROWS and kind != "date" and not (values % 1).any() and _distinct_share(values) >= 0.9:
+    if (
+        len(values) >= _FEWEST_ROWS
+        and kind != "date"
+        and (values == np.floor(values)).all()
+        and _distinct_share(values) >= 0.9
+    ):
         values = case.present(name, case.training)
         if kind == "number":
             return _numbering(case, name, values)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.audit.case import Case, unexplained
-from workbench.data.audit.names import names_a_subject, names_an_id
 from workbench.data.columns import row_hashes
+from workbench.data.names import names_a_subject, names_an_id
 from workbench.results import Array
 from workbench.wording import listed
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.audit.case import Case, unexplained
-from workbench.data.audit.names import names_a_subject, names_a_time, names_an_id
 from workbench.data.columns import prefixes
+from workbench.data.names import names_a_subject, names_a_time, names_an_id
 from workbench.results import Finding, Part
 from workbench.wording import counted
 

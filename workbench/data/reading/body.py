@@ -6,34 +6,33 @@ could get wrong further down is checked, and such a column is read again as text
 
 import csv
 import io
-import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.cells import EXACT_INTEGERS, Cells, Words, as_cells, as_words, quoted
-from workbench.data.reading.dialect import SEPARATORS, Dialect, swallows_rows, text_blocks
-from workbench.data.reading.header import COMMENT, Row
+from workbench.data.reading import tally
+from workbench.data.reading.cells import EXACT_INTEGERS, Cells, Words, quoted
+from workbench.data.reading.decoding import text_blocks
+from workbench.data.reading.dialect import Dialect, swallows_rows
+from workbench.data.reading.files import count_byte
+from workbench.data.reading.first_rows import COMMENT, Row
+from workbench.data.reading.limits import MAX_BYTES
+from workbench.data.threads import column_map, threaded_map
 from workbench.errors import WorkbenchError
 from workbench.results import Array
 from workbench.wording import counted
 
+Result = TypeVar("Result")
+_PIECE, _PIECE_PER_COLUMN = 4_000_000, 4_000  # bytes; the parser has a fixed cost for each column of each piece
+
 
 def open_quote(path: Path, line: int) -> WorkbenchError:
     return WorkbenchError(f'Line {line:,} of {path.name} opens a quote (") that is not closed. Close or remove it.')
-
-
-class _Stream(io.TextIOBase):
-    def __init__(self, blocks: Iterator[str]) -> None:
-        self.blocks = blocks
-
-    def read(self, size: int | None = -1) -> str:
-        return next(self.blocks, "")
 
 
 @dataclass(frozen=True)
@@ -46,30 +45,47 @@ class Body:
     lines_above: int
     width: int
 
-    @property
-    def mark(self) -> str:
-        return SEPARATORS[self.dialect.separator]
-
     def raw_blocks(self) -> Iterator[str]:
         return text_blocks(self.path, self.encoding, self.lines_above)
 
-    def parse(self, columns: Iterable[int], watch: Callable[[str], None] | None = None, **options: Any) -> pd.DataFrame:
-        """Every line gives a row, and a long row is cut: `walk` finds those."""
+    def typed(self, columns: Iterable[int]) -> pd.DataFrame:
+        """The cells as they were typed."""
+        frames = self.parse(columns, lambda _, frame: frame, dtype=object, na_filter=False)
+        return pd.concat(frames, ignore_index=True).rename(columns=int)
 
-        def blocks() -> Iterator[str]:
-            yield self.mark.join(map(str, range(self.width))) + "\n"
-            for block in map(self.dialect.delimited, self.raw_blocks()):
-                if watch:
-                    watch(block)
-                yield block
+    def parse(
+        self, columns: Iterable[int], take: Callable[[bytes, pd.DataFrame], Result], **options: Any
+    ) -> list[Result]:
+        """What `take` makes of each piece of the text and its rows.
 
+        Every line gives a row, and a long row is cut: `walk` finds those.
+        """
+        header = (self.dialect.mark.join(map(str, range(self.width))) + "\n").encode()
         options |= {"usecols": list(columns), "index_col": False, "skip_blank_lines": False, "keep_default_na": False}
-        try:
-            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                return pd.read_csv(_Stream(blocks()), **self.dialect.options, **options).rename(columns=int)
-        except pd.errors.ParserError as error:
-            lines, _ = self.walk(self.width, 0)
-            raise open_quote(self.path, lines[-1]) from error
+
+        def parsed(blocks: list[bytes]) -> Result:
+            data = b"".join([header, *blocks])
+            dialect = self.dialect.options | {"skipinitialspace": b" " in data}  # which slows the parser by a quarter
+            return take(data, pd.read_csv(io.BytesIO(data), low_memory=False, **dialect, **options))
+
+        # A piece that ends inside quotes fails. Then a stray quote misled the cutting, or one is never closed.
+        for size in (max(_PIECE, _PIECE_PER_COLUMN * self.width), MAX_BYTES):
+            with suppress(pd.errors.ParserError):
+                return threaded_map(parsed, self._pieces(size))
+        raise open_quote(self.path, self.walk(self.width, 0)[0][-1])
+
+    def _pieces(self, size: int) -> Iterator[list[bytes]]:
+        """Runs of whole rows in UTF-8, cut where the quotes pair up."""
+        blocks, length, quotes = [], 0, 0
+        for text in self.raw_blocks():
+            blocks.append(block := self.dialect.delimited(text).encode())
+            length += len(block)
+            quotes += count_byte(block, '"') if self.dialect.quotes and b'"' in block else 0
+            if length >= size and (quotes % 2 == 0 or length >= 4 * size):
+                yield blocks
+                blocks, length, quotes = [], 0, 0
+        if blocks:
+            yield blocks
 
     def walk(self, most: int, fewest: int) -> tuple[Array, list[int]]:
         """Go through the rows one by one and refuse a long one. Gives each row's line, and the uneven rows."""
@@ -79,7 +95,7 @@ class Body:
             for row in reader:
                 lines.append(line)
                 end = self.lines_above + reader.line_num
-                if end > line and any(swallows_rows(cell, self.mark, self.width) for cell in row):
+                if end > line and any(swallows_rows(cell, self.dialect.mark, self.width) for cell in row):
                     raise open_quote(self.path, line)
                 is_long = len(row) > most and "".join(row[most:]).strip()
                 if is_long and not COMMENT.match(row[0]):
@@ -94,77 +110,64 @@ class Body:
     def _misfit(self, line: int, row: Row, expected: int) -> WorkbenchError:
         return WorkbenchError(
             f"Line {line:,} of {self.path.name} has {counted(len(row), 'cell')} where the table has {expected:,}: "
-            f"{quoted(self.mark.join(row))}. Mend the line, put quotes around a cell that holds the separator, "
+            f"{quoted(self.dialect.mark.join(row))}. Mend the line, put quotes around a cell that holds the separator, "
             f"or choose another separator than {self.dialect.separator}.",
             setting="separator",
         )
 
 
-def read_columns(body: Body, text_columns: set[int], markers: set[str], mark: str) -> tuple[list[Cells], bool]:
+@dataclass(frozen=True)
+class _Piece:
+    columns: list[Array]
+    is_regular: bool
+    zero_padded: int
+
+
+def read_columns(body: Body, text_columns: set[int], markers: set[str], decimal: str) -> tuple[list[Cells], bool]:
     """The columns, and whether every row was seen to fit. All but `text_columns` are tried as numbers."""
-    bare = set(range(body.width)) - text_columns
-    frame = body.parse(
+    bare, mark = set(range(body.width)) - text_columns, body.dialect.mark
+
+    def take(data: bytes, frame: pd.DataFrame) -> _Piece:
+        is_regular = tally.is_regular(data, body.dialect, body.width, len(frame) + 1)
+        return _Piece([one.to_numpy() for _, one in frame.items()], is_regular, tally.zero_padded(data, mark))
+
+    def joined(at: int) -> Cells | None:
+        parts = [piece.columns[at] for piece in pieces]
+        for piece in pieces:
+            piece.columns[at] = np.empty(0)  # so that the table is never held twice
+        return _as_numbers(parts) if at in bare else _as_words(np.concatenate(parts))
+
+    pieces = body.parse(
         range(body.width),
-        watch := _Watch(body),
+        take,
         dtype={str(at): object for at in text_columns} or None,  # the parser's "category" would make 007 a number
         na_values={str(at): {"", *markers} for at in bare} if markers else [""],
-        decimal=mark,
+        decimal=decimal,
     )
-    is_regular = watch.is_regular(len(frame))
-    arrays = {at: column.to_numpy() for at, column in frame.items() if at in bare and _is_faithful(column)}
-    words = {at: as_words(as_cells(frame[at])) for at in text_columns}
-    del frame
-    words |= _read_as_words(body, bare - arrays.keys())
-    if arrays and watch.has_zero_padded_outside(words.values()):
-        words |= _read_as_words(body, {at for at, values in arrays.items() if not (values > np.floor(values)).any()})
-    return [words[at] if at in words else arrays[at] for at in range(body.width)], is_regular
+    found = column_map(joined, range(body.width), sum(len(piece.columns[0]) for piece in pieces))
+    columns = {at: cells for at, cells in enumerate(found) if cells is not None}
+    columns |= _read_as_words(body, bare - columns.keys())
+    arrays = {at: cells for at, cells in columns.items() if not isinstance(cells, Words)}
+    words = (cells for cells in columns.values() if isinstance(cells, Words))
+    padded = sum(piece.zero_padded for piece in pieces)
+    if arrays and padded and padded > tally.zero_padded_among(words, mark):
+        columns |= _read_as_words(body, {at for at, values in arrays.items() if not (values > np.floor(values)).any()})
+    return [columns[at] for at in range(body.width)], all(piece.is_regular for piece in pieces)
 
 
-def _is_faithful(column: pd.Series) -> bool:
-    """False where the parser met a word, or an integer too long to be a number."""
-    if column.dtype not in (np.int64, np.float64):
-        return False
-    values = column.to_numpy()
-    return not (np.fmax.reduce(values) >= EXACT_INTEGERS or np.fmin.reduce(values) <= -EXACT_INTEGERS)
+def _as_numbers(parts: list[Array]) -> Array | None:
+    """None where the parser met a word, or an integer too long to be a number."""
+    if any(part.dtype not in (np.int64, np.float64) for part in parts):
+        return None
+    values = np.concatenate(parts)
+    return None if np.fmax.reduce(values) >= EXACT_INTEGERS or np.fmin.reduce(values) <= -EXACT_INTEGERS else values
+
+
+def _as_words(cells: Array) -> Words:
+    codes, distinct = pd.factorize(cells)
+    return Words.of(codes.astype(np.int32), distinct.tolist())
 
 
 def _read_as_words(body: Body, columns: set[int]) -> dict[int, Words]:
-    frame = body.parse(sorted(columns), dtype=object, na_filter=False) if columns else {}
-    return {at: as_words(as_cells(frame[at])) for at in columns}
-
-
-class _Watch:
-    """What can be told cheaply from the text as it goes by."""
-
-    def __init__(self, body: Body) -> None:
-        self.body = body
-        outlined = body.mark + ('\n"' if body.dialect.quotes else "\n")
-        self.others = bytes(set(range(256)) - set(outlined.encode()))
-        self.outline = bytearray()  # only the separators, line ends and quotes
-        self.zero_padded = 0
-
-    def __call__(self, block: str) -> None:
-        data = block.encode()
-        self.outline += data.translate(None, self.others).replace(b'""', b"")
-        self.zero_padded += self._count_zero_padded(data)
-
-    def _count_zero_padded(self, data: bytes) -> int:
-        """How many cells, or words in cells, start like 07."""
-        codes = np.frombuffer(b"\n" + data, np.uint8)
-        before = codes[:-2]
-        starts = (before <= ord('"')) | (before == ord(self.body.mark))
-        return int(np.count_nonzero(starts & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)))
-
-    def has_zero_padded_outside(self, columns: Iterable[Words]) -> bool:
-        """Whether the text had more of them than these columns hold, so that a number column hides a code."""
-        left = self.zero_padded
-        for words in columns:
-            if left and self._count_zero_padded("\n".join(words.typed).encode()):
-                left -= self._count_zero_padded("\n".join(np.array(words.typed, object)[words.codes]).encode())
-        return left > 0
-
-    def is_regular(self, rows: int) -> bool:
-        """Whether each row takes one line and has every cell, but for blank lines at the end."""
-        outline = re.sub(rb'"[^"\n]*"', b"", self.outline)
-        full = len(outline.rstrip(b"\n")) // self.body.width + 1
-        return outline == (self.body.mark * (self.body.width - 1) + "\n").encode() * full + b"\n" * (rows - full)
+    frame = body.typed(sorted(columns)) if columns else {}
+    return {at: _as_words(frame[at].to_numpy()) for at in columns}

@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import compress
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -44,7 +45,13 @@ class Words:
 
     def among(self, words: frozenset[str]) -> Array:
         """For each level, whether it is one of `words`."""
+        if words.isdisjoint(self.levels):
+            return np.zeros(len(self.levels), bool)
         return np.fromiter(map(words.__contains__, self.levels), bool, len(self.levels))
+
+    def chosen(self, wanted: Array) -> list[str]:
+        """The levels for which `wanted` is true."""
+        return list(compress(self.levels, wanted.tolist())) if wanted.any() else []
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -69,8 +76,7 @@ class Grid:
     lines: Array | None = None  # each row's line, where some rows take several
     markers: set[str] = field(default_factory=set)  # missing markers met in the columns that are arrays already
     short_rows: list[int] = field(default_factory=list)  # rows of a text file with too few cells
-    gap: int = 1
-    quotes: bool = True
+    dialect: Changes = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
 
 
@@ -117,17 +123,6 @@ def is_blank(cells: Cells) -> Array:
 def tidied(text: str) -> str:
     """As someone would type it: composed accents, and ordinary spaces for no-break ones."""
     return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
-
-
-def plain(text: str) -> str:
-    """Without the differences that can't be seen: spacing, accents as separate marks, full-width letters."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("\u200b", "").replace("\ufeff", "")
-    return " ".join(text.split())
-
-
-def folded(text: str) -> str:
-    return plain(text).casefold()
 
 
 def quoted(text: str) -> str:

@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from workbench.data.names import folded, names_a_calendar_part, names_a_date
 from workbench.data.reading import dates, numbers
 from workbench.data.reading.cells import (
     ALWAYS_MISSING,
@@ -19,12 +20,11 @@ from workbench.data.reading.cells import (
     SHEET_ERRORS,
     Cells,
     Words,
-    as_cells,
+    as_text,
     as_words,
-    folded,
     quoted,
 )
-from workbench.data.reading.remarks import shared_finding
+from workbench.data.reading.remarks import Remark, shared_finding
 from workbench.data.reading.spellings import commonest_spellings, known_spellings
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
@@ -34,7 +34,8 @@ from workbench.wording import counted, listed
 
 _PROBE = 100  # distinct values looked at before a whole column is parsed
 _MOST_CATEGORIES = 50  # with more than this, a column whose values mostly differ is text
-_CODE = re.compile(r"0\d+|\d{16,}")
+_FEWEST_MEASURES = 10  # fewer, such as "36 months" and "60 months", serve as well as categories
+_CODE = re.compile(r"\n(0\d+|-?\d{16,})(?=\n)")
 
 
 def columns_named(kinds: Mapping[str, Kind], names: list[str]) -> dict[str, Kind]:
@@ -51,24 +52,6 @@ def columns_named(kinds: Mapping[str, Kind], names: list[str]) -> dict[str, Kind
     return named
 
 
-def retype(table: Table, kinds: dict[str, Kind]) -> Table:
-    """Change the kinds of columns that are typed already."""
-    named = columns_named(kinds, list(table.frame))
-    if not (changes := {name: kind for name, kind in named.items() if table.kinds[name] != kind}):
-        return table
-    if table.images is not None:
-        raise WorkbenchError("The labels of images are always categories.", setting="kinds")
-    typist = Typist(Settings(kinds=changes), table.layout)
-    frame = table.frame.copy(deep=False)
-    for name, values in typist.convert({name: as_cells(frame[name]) for name in changes}).items():
-        frame[name] = values
-    outdated = [one for one in table.findings if changes.keys() & one.remedy.get("kinds", {}).keys() & {*one.columns}]
-    findings = (*(one for one in table.findings if one not in outdated), *typist.findings)
-    return replace(
-        table, frame=frame, kinds=table.kinds | changes, findings=findings, formats=table.formats | typist.formats
-    )
-
-
 @dataclass
 class Typist:
     """Types a file's columns together, since a decimal mark, date order or missing marker in one speaks for all."""
@@ -81,7 +64,7 @@ class Typist:
     kinds: dict[str, Kind] = field(default_factory=dict)
     formats: dict[str, dict[str, str]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
-    _shared: dict[tuple[str, str], list[str]] = field(default_factory=lambda: defaultdict(list))
+    _shared: dict[Remark, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
         self.missing = tuple(dict.fromkeys(self.settings.missing + self._learned().get("missing", ())))
@@ -132,61 +115,88 @@ class Typist:
             if cells.dtype.kind == "M" and wanted != "number":
                 self.kinds[name] = "date"
                 return cells
+            if cells.dtype.kind == "M" and not self.like:
+                cells = dates.dates_as_numbers(cells)
             if cells.dtype.kind != "M" and wanted != "date":
-                return self._finished_numbers(name, cells) if wanted or not np.isnan(cells).all() else None
+                return self._numbers_or_days(name, cells, wanted) if wanted or not np.isnan(cells).all() else None
         words = as_words(cells)
         missing = MISSING.union(self.missing)
         probe = [level for level in _probe(words.levels) if level not in missing]
-        kind = wanted or ("number" if _mostly(numbers.is_number, probe) else "date")
+        may_have_measure = wanted == "number" or (not wanted and len(probe) > _FEWEST_MEASURES)
+        if measure := numbers.shared_measure(probe) if may_have_measure else "":
+            probe = [level.removesuffix(measure) for level in probe]
+        are_clocks = (wanted == "number" or len(probe) > _MOST_CATEGORIES) and _mostly(numbers.is_clock, probe)
+        kind = wanted or ("number" if are_clocks or _mostly(numbers.is_number, probe) else "date")
         if not wanted and kind == "date" and not _mostly(dates.is_date, probe):
             return None
         present, counts = ~words.among(missing), words.counts()
-        texts = list(compress(words.levels, present))
+        texts = words.chosen(present)
+        if measure:
+            texts = [text.removesuffix(measure) for text in texts]
         if not wanted and kind == "number" and self._are_codes(name, texts):
             return None
-        parsed, remarks = self._numbers(name, texts, words) if kind == "number" else self._dates(name, texts)
+        if kind == "date":
+            parsed, remarks = self._dates(name, texts)
+        elif are_clocks:
+            parsed, remarks = np.array(list(map(numbers.parse_clock, texts))), [("clock_times", "")]
+        else:
+            parsed, remarks = self._numbers(name, texts, words, measure)
         values = np.full(len(present), np.nan if kind == "number" else "NaT", parsed.dtype)
         values[present] = parsed
         unread = present & pd.isna(values)
         if unread.any() and not self._tolerates(name, kind, words, unread, counts[present & ~unread], bool(wanted)):
             self.formats.pop(name, None)
             return None
-        self.markers.update(compress(words.levels, ~present))
-        self._note_sheet_errors(name, words)
+        self.markers.update(absent := words.chosen(~present))
+        self._note_sheet_errors(name, absent)
         for remark in remarks:
             self._shared[remark].append(name)
         self.kinds[name] = kind
-        return self._finished_numbers(name, values[words.codes]) if kind == "number" else values[words.codes]
+        return self._numbers_or_days(name, values[words.codes], wanted) if kind == "number" else values[words.codes]
+
+    def _numbers_or_days(self, name: str, values: Array, wanted: Kind | None) -> Array:
+        """A spreadsheet writes dates as numbers when they lose their format, and then only the name tells."""
+        values = self._finished_numbers(name, values)
+        if wanted or not names_a_date(name) or not dates.could_be_dates(values):
+            return values
+        self.kinds[name], self.formats[name] = "date", {}
+        days = dates.numbers_as_dates(values)
+        first = np.isnat(days).argmin()
+        message = f"{name} is read as dates, with {as_text(values[first])} as {as_text(days[first].item())}."
+        self.findings.append(Finding("numbers_as_dates", message, "note", (name,), *self._kind_remedy(name, "number")))
+        return days
 
     def _are_codes(self, name: str, texts: list[str]) -> bool:
-        code = next((one for one in filter(_CODE.fullmatch, texts) if one[0] == "0" or one >= str(EXACT_INTEGERS)), "")
-        code = code or next((one for one in texts if len(one) > 16 and one.lstrip("-").isdigit()), "")
-        if not code or numbers.shown_decimal(_probe(texts)):
+        found = (match[1] for match in _CODE.finditer("\n".join(["", *texts, ""])))
+        code = next((one for one in found if one[0] == "0" or abs(float(one)) >= EXACT_INTEGERS), "")
+        is_padded_clock = code and names_a_calendar_part(name) and all(len(text) == 2 for text in texts)
+        if not code or is_padded_clock or numbers.shown_decimal(_probe(texts)):
             return False
         message = f"{name} is read as codes, because as a number {quoted(code)} would lose digits."
         self.findings.append(Finding("codes_kept", message, "note", (name,), *self._kind_remedy(name, "number")))
         return True
 
-    def _numbers(self, name: str, texts: list[str], words: Words) -> tuple[Array, list[tuple[str, str]]]:
-        typed = [text for text in texts if text not in words.stored_numbers]
+    def _numbers(self, name: str, texts: list[str], words: Words, measure: str) -> tuple[Array, list[Remark]]:
+        typed = [text for text in texts if text not in words.stored_numbers] if words.stored_numbers else texts
         doubtful = next(filter(numbers.is_ambiguous, _probe(typed)), None)
         decimal = self.settings.decimal or numbers.shown_decimal(typed if doubtful else _probe(typed))
         decimal = decimal or self._learned(name).get("decimal") or self.layout.get("decimal")
         remarks = []
         if not decimal:
-            is_european = self.layout.get("separator") == "semicolon" and "," in (doubtful or "")
-            decimal = "comma" if is_european else "point"
+            decimal = numbers.likely_decimal(_probe(typed), self.layout.get("separator"))
             remarks += [("ambiguous_decimal", decimal)] if doubtful else []
         values = numbers.parse_numbers(texts, decimal)
         if not self.settings.decimal and len(unread := np.flatnonzero(np.isnan(values))):
             values[unread] = numbers.parse_numbers([texts[one] for one in unread], numbers.OTHER_MARK[decimal])
             remarks += [] if np.isnan(values[unread]).all() else [("mixed_decimals", decimal)]
-        if stored := [position for position, text in enumerate(texts) if text in words.stored_numbers]:
+        if len(typed) < len(texts):
+            stored = [position for position, text in enumerate(texts) if text in words.stored_numbers]
             values[stored] = [float(texts[position]) for position in stored]
         self.formats[name] = {"decimal": decimal}
-        if unit := numbers.units(list(compress(texts, np.isfinite(values)))):
+        if unit := measure.strip() or numbers.units(list(compress(texts, np.isfinite(values).tolist()))):
             self.formats[name]["unit"] = unit
             remarks.append(("mixed_units" if " " in unit else "units_dropped", unit))
+            remarks += [("unit_differs", unit)] if self._learned(name).get("unit", unit) != unit else []
         return values, remarks
 
     def _finished_numbers(self, name: str, values: Array) -> Array:
@@ -209,8 +219,8 @@ class Typist:
         )
         return values.astype(np.int64) if is_whole else values
 
-    def _dates(self, name: str, texts: list[str]) -> tuple[Array, list[tuple[str, str]]]:
-        if not any(map(dates.has_open_order, texts)):
+    def _dates(self, name: str, texts: list[str]) -> tuple[Array, list[Remark]]:
+        if not dates.has_open_order(texts):
             values = dates.parse_dates(texts, "day_first")
             if np.isnat(values).all():
                 values = dates.numbers_as_dates(numbers.parse_numbers(texts, "point"))
@@ -254,11 +264,11 @@ class Typist:
 
     def _labelled(self, name: str, words: Words, wanted: Kind | None) -> pd.Categorical:
         present, counts = ~words.among(ALWAYS_MISSING.union(self.markers, self.missing)), words.counts()
-        levels = list(compress(words.levels, present))
+        levels = words.chosen(present)
         is_text = len(levels) > max(_MOST_CATEGORIES, counts[present].sum() / 2)
         kind = self.kinds[name] = wanted or ("text" if is_text else "category")
-        self._note_sheet_errors(name, words)
-        for marker in sorted(self.markers.intersection(compress(words.levels, ~present))):
+        self._note_sheet_errors(name, absent := words.chosen(~present))
+        for marker in sorted(self.markers.intersection(absent)):
             self._shared["missing_marker", marker].append(name)
         if self.like and name in self.like.kinds:
             spelling = known_spellings(levels, self.like.frame[name].array.categories.tolist())
@@ -284,8 +294,8 @@ class Typist:
                 Finding("spellings_merged", f"{name}: merged spellings, reading {pairs}.", "note", (name,))
             )
 
-    def _note_sheet_errors(self, name: str, words: Words) -> None:
-        for error in sorted(SHEET_ERRORS.intersection(words.levels)):
+    def _note_sheet_errors(self, name: str, absent: list[str]) -> None:
+        for error in sorted(SHEET_ERRORS.intersection(absent)):
             self._shared["sheet_errors", error].append(name)
 
     def _kind_remedy(self, name: str, kind: Kind) -> tuple[str, Changes]:

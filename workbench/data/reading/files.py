@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Literal
 
+import numpy as np
+
 from workbench.data.reading.limits import check_bytes
 from workbench.errors import WorkbenchError
 
@@ -50,6 +52,11 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
             block += stream.readline(BLOCK)
             check_bytes(path.name, stream.tell(), packed=size)
             yield block
+
+
+def count_byte(data: bytes, character: str) -> int:
+    """Several times quicker than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
 
 
 def detect_format(path: Path) -> Format:

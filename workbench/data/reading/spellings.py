@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
-from workbench.data.reading.cells import as_text, folded, plain, tidied
+from workbench.data.names import folded, plain
+from workbench.data.reading.cells import as_text, tidied
 from workbench.data.reading.numbers import bare_number
 
 _ANSWER_LETTERS = ({"y", "n"}, {"m", "f"}, {"t", "f"})
@@ -33,17 +34,26 @@ def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
     key = _key_for(counts)
     chosen: dict[str, str] = {}
     ranked = sorted(counts, key=lambda level: (-counts[level], level != plain(level)))
-    return {level: chosen.setdefault(key(level), tidied(level)) for level in ranked}
+    stopless = _without_stops(counts, key)
+    return {level: chosen.setdefault(key(stopless.get(level, level)), tidied(level)) for level in ranked}
 
 
-def known_spellings(levels: Iterable[str], known: list[str]) -> dict[str, str]:
+def _without_stops(levels: Collection[str], key: Callable[[str], str]) -> dict[str, str]:
+    """Levels such as `yes.` → `yes`, where the column has that too."""
+    stopped = [level for level in levels if level.endswith((".", "。")) and len(level) > 2]
+    keys = set(map(key, levels)) if stopped else set()
+    return {level: level[:-1] for level in stopped if key(level[:-1]) in keys}
+
+
+def known_spellings(levels: Collection[str], known: list[str]) -> dict[str, str]:
     """Each level → its spelling among `known`, where it has one. 3.0 matches 3, but 07 doesn't match 7."""
     exact = set(known)
     if not (new := [level for level in levels if level not in exact]):
         return {}
     key = _key_for(known)
     by_key = {key(_as_figure(level)): level for level in reversed(known)}
-    return {level: by_key[found] for level in new if (found := key(_as_figure(level))) in by_key}
+    stopless = _without_stops(levels, key)
+    return {level: by_key[found] for level in new if (found := key(_as_figure(stopless.get(level, level)))) in by_key}
 
 
 def _as_figure(level: str) -> str:

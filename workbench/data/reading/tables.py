@@ -4,14 +4,16 @@ from pathlib import Path
 
 import pandas as pd
 
+from workbench.data.reading.arrays import IDX_IMAGES, read_idx, read_npz
 from workbench.data.reading.cells import Grid, quoted
 from workbench.data.reading.columns import Typist
 from workbench.data.reading.files import detect_format
 from workbench.data.reading.frames import frame_grid, read_parquet
-from workbench.data.reading.images import IDX_IMAGES, as_images, read_idx, read_npz
+from workbench.data.reading.naming import name_columns
 from workbench.data.reading.pictures import read_pictures
+from workbench.data.reading.pixels import as_images
 from workbench.data.reading.text import read_text, read_typed_text
-from workbench.data.reading.tidy import leave_out_rows, name_columns
+from workbench.data.reading.tidy import leave_out_rows
 from workbench.data.reading.workbook import read_typed_sheet, read_workbook
 from workbench.data.table import Placement, Table
 from workbench.errors import WorkbenchError
@@ -90,7 +92,7 @@ def _typed(
         formats=typist.formats,
         markers=tuple(sorted(typist.markers)),
         placement=Placement(
-            grid.lines_above, len(grid.columns), tuple(positions.values()), tuple(left_out), grid.gap, grid.quotes
+            grid.lines_above, len(grid.columns), tuple(positions.values()), tuple(left_out), grid.dialect
         ),
     )
     return table if _as_table(like) else as_images(table, like)

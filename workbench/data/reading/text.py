@@ -3,15 +3,19 @@
 import csv
 import re
 from collections import Counter
+from dataclasses import asdict
 from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
 
+from workbench.data.names import loose_name
 from workbench.data.reading.body import Body, open_quote, read_columns
-from workbench.data.reading.cells import MARKERS, Grid, folded, is_blank, quoted
-from workbench.data.reading.dialect import SEPARATORS, Dialect, find_dialect, find_encoding, lines_of, text_blocks
-from workbench.data.reading.header import COMMENT, Row, find_head
+from workbench.data.reading.cells import MARKERS, Grid, is_blank, quoted
+from workbench.data.reading.decoding import find_encoding, text_blocks
+from workbench.data.reading.dialect import SEPARATORS, Dialect, find_dialect, lines_of
+from workbench.data.reading.first_rows import COMMENT, Row
+from workbench.data.reading.header import find_head
 from workbench.data.reading.limits import check_cells
 from workbench.data.reading.numbers import MARKS, bare_number, is_ambiguous, is_number, shown_decimal
 from workbench.data.table import Placement, Table
@@ -38,7 +42,7 @@ def read_text(path: Path, settings: Settings, like: Table | None) -> Grid:
     usual = Counter(len(row) for row in sample if len(row) > 1).most_common(1) or [(1, 0)]
     if names and _lacks_first_name(names, sample):
         names = ["", *names]
-        message = "The header is one name short, so the first column is taken to hold row names, as R writes them."
+        message = "The header is one name short, so the first column is taken to be the one without, as R writes it."
         findings.append(Finding("row_names", message, "note"))
     width = max(len(names or ()), usual[0][0])
     check_cells(path.name, line_count, width)
@@ -52,15 +56,14 @@ def read_text(path: Path, settings: Settings, like: Table | None) -> Grid:
     if not settings.encoding and not encoding.startswith("utf") and (word := _FOREIGN_WORD.search("".join(lines))):
         message = f"The text is read as {encoding}. If {quoted(word[0])} looks wrong, name another encoding."
         findings.append(Finding("encoding_guessed", message, "note"))
-    grid = Grid([], names, layout, findings, body.lines_above, gap=dialect.gap, quotes=dialect.quotes)
+    grid = Grid([], names, layout, findings, body.lines_above, dialect=asdict(dialect))
     _fill(grid, body, list(zip_longest(*(row[:width] for row in sample), [""] * width, fillvalue="")), settings, like)
     return grid
 
 
 def read_typed_text(path: Path, layout: Changes, placement: Placement) -> pd.DataFrame:
-    dialect = Dialect(layout["separator"], placement.gap, placement.quotes)
-    body = Body(path, layout["encoding"], dialect, placement.lines_above, placement.width)
-    return body.parse(placement.columns, dtype=object, na_filter=False)
+    body = Body(path, layout["encoding"], Dialect(**placement.dialect), placement.lines_above, placement.width)
+    return body.typed(placement.columns)
 
 
 def _first_lines(path: Path, encoding: str, skip: int) -> list[str]:
@@ -73,7 +76,7 @@ def _first_lines(path: Path, encoding: str, skip: int) -> list[str]:
 
 
 def _choose_dialect(lines: list[str], separator: str | None, like: Table | None) -> Dialect:
-    is_one_name = like and lines and folded(lines[0].strip().strip('"')) in map(folded, like.kinds)
+    is_one_name = like and lines and loose_name(lines[0].strip().strip('"')) in map(loose_name, like.kinds)
     if dialect := None if is_one_name and not separator else find_dialect(lines, separator):
         return dialect
     text = "".join(lines)
@@ -100,20 +103,23 @@ def _sample_rows(path: Path, dialect: Dialect, lines: list[str], skipped: int) -
 def _lacks_first_name(names: Row, sample: list[Row]) -> bool:
     rows = [row for row in sample if len(row) > 1]
     is_one_short = all(len(row) == len(names) + 1 for row in rows) and any(row[-1] for row in rows)
-    return is_one_short and len({row[0] for row in rows}) == len(rows)
+    if not is_one_short:
+        return False
+    leads_with_label = len(names) > 3 and all(not is_number(row[0]) and is_number(row[-1]) for row in rows)
+    return leads_with_label or len({row[0] for row in rows}) == len(rows)
 
 
 def _fill(grid: Grid, body: Body, sample: list[tuple[str, ...]], settings: Settings, like: Table | None) -> None:
     """`sample` holds the first cells of each column."""
-    decimal = settings.decimal or _sample_decimal(sample, body.mark == "," and not like)
+    decimal = settings.decimal or _sample_decimal(sample, body.dialect.mark == "," and not like)
     grid.layout |= {"decimal": decimal} if decimal else {}
-    parsed_as = "point" if body.mark == "," else decimal or "point"
+    parsed_as = "point" if body.dialect.mark == "," else decimal or "point"
     is_sure = decimal == parsed_as and not (like and like.layout.get("decimal", decimal) != decimal)
-    labels = {folded(name) for name, kind in like.kinds.items() if kind != "number"} if like else set()
+    labels = {loose_name(name) for name, kind in like.kinds.items() if kind != "number"} if like else set()
     words = set()
     for at, (name, cells) in enumerate(zip_longest(grid.names or (), sample, fillvalue="")):
         values = set(cells)
-        if (labels and (not name or folded(name) in labels)) or not _is_bare(values, parsed_as, is_sure):
+        if (labels and (not name or loose_name(name) in labels)) or not _is_bare(values, parsed_as, is_sure):
             words.add(at)
         else:
             grid.markers |= values & _MISSING_NUMBER - {""}

@@ -1,43 +1,43 @@
-"""Leaving out the rows and columns that aren't data, and naming the columns that stay."""
+"""Leaving out the rows that aren't data."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 
-from workbench.data.reading.cells import Cells, Grid, Words, as_text, folded, is_blank, quoted, tidied
-from workbench.data.reading.header import COMMENT, sort_of
-from workbench.data.table import Table
+from workbench.data.reading.cells import Cells, Grid, Words, as_text, is_blank, quoted
+from workbench.data.reading.first_rows import COMMENT, sort_of
 from workbench.errors import WorkbenchError
 from workbench.results import Array, Finding
 from workbench.wording import counted, listed
 
 _TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt(summe)?|insgesamt|totale|totaal|somme|suma"
+    r"((grand |sub-?)?totals?|sum|average|mean|median|std\.? ?(dev\.?)?|minimum|maximum"
+    r"|summe|gesamt(summe)?|insgesamt|totale|totaal|somme|suma"
     r"|итого|всего|合计|总计|合計|總計|합계)( ?\(.*\))? ?:?",
     re.IGNORECASE,
 )
+_STATISTICS = frozenset({"min", "max", "sd", "count", "n", "avg", "variance"})  # these could also be names
 _SUBTOTALS = frozenset({"Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "Sub Total", "Zwischensumme", "小计"})
 _NOTE = re.compile(r"[#*(©]|.*:|\S+ \S+ \S")
 _LONGEST_FOOTER = 30
 
 
-def lines_of_rows(grid: Grid) -> Array:
+def _lines_of_rows(grid: Grid) -> Array:
     return grid.lines_above + 1 + np.arange(len(grid.columns[0])) if grid.lines is None else grid.lines
 
 
 def leave_out_rows(name: str, grid: Grid) -> Array:
     """Take empty rows, comments, repeated headers, totals and footnotes out of the grid; give their positions."""
-    lines = lines_of_rows(grid)
+    lines = _lines_of_rows(grid)
     filled = np.zeros(len(lines), np.int32)
     for cells in grid.columns:
         filled += ~is_blank(cells)
     empty = filled == 0
     comments, headers = _comments(grid, filled), _repeated_headers(grid)
     totals, notes = _footer(grid, np.where(comments, 0, filled))
-    for cells in grid.columns[:2]:
-        totals |= cells.among(_SUBTOTALS)[cells.codes] if isinstance(cells, Words) else False
+    totals |= _subtotals(grid, filled)
+    comments |= (filled == 1) & np.append(headers[1:], False) & (len(grid.columns) > 2)  # the title of a joined table
     out = empty | comments | headers | totals | notes
     if out.all():
         raise WorkbenchError(f"{name} has a header but no rows under it.")
@@ -104,6 +104,18 @@ def _repeated_headers(grid: Grid) -> Array:
     return found
 
 
+def _subtotals(grid: Grid, filled: Array) -> Array:
+    """Rows labelled Subtotal, and those with gaps that a spreadsheet adds: `North Total` straight after `North`."""
+    found = np.zeros(len(filled), bool)
+    for cells in grid.columns[:2]:
+        if isinstance(cells, Words):
+            found |= cells.among(_SUBTOTALS)[cells.codes]
+            named = cells.among(frozenset(level for level in cells.levels if level.endswith(" Total")))[cells.codes]
+            for row in (np.flatnonzero(named[1:] & (filled[1:] < filled[:-1])) + 1).tolist():
+                found[row] |= _cell(cells, row) == f"{_cell(cells, row - 1)} Total"
+    return found
+
+
 def _footer(grid: Grid, filled: Array) -> tuple[Array, Array]:
     totals, notes = np.zeros((2, len(filled)), bool)
     used = np.flatnonzero(filled)
@@ -138,7 +150,9 @@ def _holds_values(cells: Cells, rows: Array) -> bool:
 
 
 def _is_total_label(cells: Cells, label: str) -> bool:
-    if not isinstance(cells, Words) or not _TOTAL.fullmatch(label):
+    if not isinstance(cells, Words):
+        return False
+    if not (_TOTAL.fullmatch(label) or (label.lower() in _STATISTICS and _holds_values(cells, np.arange(len(cells))))):
         return False
     return bool(cells.counts()[cells.among(frozenset({label}))].sum() == 1)
 
@@ -159,49 +173,3 @@ def _adds_up(grid: Grid, row: int, cells: list[str]) -> bool:
         and np.isclose(np.nansum(column[:row]), column[row], rtol=1e-6)
         for column in numbers
     )
-
-
-def name_columns(grid: Grid, like: Table | None, without: str | None) -> dict[str, int]:
-    """A unique name for each column that stays, and its position in the grid."""
-    given = [" ".join(tidied(name).split()) for name in grid.names or ()]
-    given += [""] * (len(grid.columns) - len(given))
-    kept = [at for at, cells in enumerate(grid.columns) if given[at] or not is_blank(cells).all()]
-    if like and grid.names is None and (by_position := _by_position(grid, kept, like, without)):
-        return by_position
-    if empty := sorted(set(range(len(given))).difference(kept)):
-        message = f"Left out {counted(len(empty), 'empty column')}, at position {listed(at + 1 for at in empty)}."
-        grid.findings.append(Finding("empty_columns", message, "note"))
-    names = _unique([given[at] or f"column_{number}" for number, at in enumerate(kept, 1)])
-    if like:
-        known = {folded(name): name for name in like.kinds if name not in names}
-        names = [name if name in like.kinds else known.pop(folded(name), name) for name in names]
-    changed = {name: given[at] for name, at in zip(names, kept, strict=True) if folded(name) != folded(given[at])}
-    if grid.names is not None and changed:
-        pairs = listed(
-            f"{f'another {old}' if old else 'a column with no name'} is now {new}" for new, old in changed.items()
-        )
-        grid.findings.append(
-            Finding("columns_renamed", f"Each column needs its own name: {pairs}.", "note", tuple(changed))
-        )
-    return dict(zip(names, kept, strict=True))
-
-
-def _by_position(grid: Grid, filled: list[int], like: Table, without: str | None) -> dict[str, int] | None:
-    # An empty column may be a feature that these few rows lack, or only a trailing separator.
-    for positions in (range(len(grid.columns)), range(filled[-1] + 1), filled):
-        for names in (list(like.kinds), [name for name in like.kinds if name != without]):
-            if len(names) == len(positions):
-                return dict(zip(names, positions, strict=True))
-    return None
-
-
-def _unique(names: list[str]) -> list[str]:
-    taken, seen, unique = set(names), Counter[str](), []
-    for name in names:
-        new = name
-        seen[name] += 1
-        while seen[name] > 1 and (new := f"{name}_{seen[name]}") in taken:
-            seen[name] += 1
-        taken.add(new)
-        unique.append(new)
-    return unique

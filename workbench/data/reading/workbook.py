@@ -10,8 +10,9 @@ from typing import Any
 
 import pandas as pd
 
+from workbench.data.names import folded
 from workbench.data.reading import limits
-from workbench.data.reading.cells import Grid, as_cells, as_text, folded
+from workbench.data.reading.cells import Grid, as_cells, as_text
 from workbench.data.reading.header import find_head
 from workbench.data.table import Placement, Table
 from workbench.errors import WorkbenchError
