@@ -23,6 +23,7 @@ MARKERS = frozenset(
 )
 MISSING = ALWAYS_MISSING | MARKERS
 EXACT_INTEGERS = 2**53  # float64 loses digits from here on
+_PROBE = 100
 
 
 @record
@@ -78,6 +79,11 @@ class Grid:
     short_rows: list[int] = field(default_factory=list)  # rows of a text file with too few cells
     dialect: Changes = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
+
+
+def probe_of(levels: list[str]) -> list[str]:
+    """Enough of them to judge by, before a whole column is parsed."""
+    return levels[:: len(levels) // _PROBE + 1]
 
 
 def as_cells(column: pd.Series) -> Cells:

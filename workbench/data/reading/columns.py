@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any, Literal
@@ -22,8 +22,10 @@ from workbench.data.reading.cells import (
     Words,
     as_text,
     as_words,
+    probe_of,
     quoted,
 )
+from workbench.data.reading.conventions import Conventions, measured_kind
 from workbench.data.reading.remarks import Remark, shared_finding
 from workbench.data.reading.spellings import commonest_spellings, known_spellings
 from workbench.data.table import Table
@@ -32,9 +34,7 @@ from workbench.results import Array, Changes, Finding
 from workbench.settings import Kind, Settings
 from workbench.wording import counted, listed
 
-_PROBE = 100  # distinct values looked at before a whole column is parsed
 _MOST_CATEGORIES = 50  # with more than this, a column whose values mostly differ is text
-_FEWEST_MEASURES = 10  # fewer, such as "36 months" and "60 months", serve as well as categories
 _CODE = re.compile(r"\n(0\d+|-?\d{16,})(?=\n)")
 
 
@@ -67,11 +67,13 @@ class Typist:
     _shared: dict[Remark, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
-        self.missing = tuple(dict.fromkeys(self.settings.missing + self._learned().get("missing", ())))
+        learned = self.like.layout.get("missing", ()) if self.like else ()
+        self.missing = tuple(dict.fromkeys(self.settings.missing + learned))
 
     def convert(self, columns: dict[str, Cells]) -> dict[str, Any]:
         wanted = self.like.kinds if self.like else columns_named(self.settings.kinds, list(columns))
-        self.layout = self._survey([cells for cells in columns.values() if isinstance(cells, Words)]) | self.layout
+        words = [cells for cells in columns.values() if isinstance(cells, Words)]
+        self.conventions = Conventions(self.settings, self.layout, self.like, words)
         values = {name: self._measured(name, cells, wanted.get(name)) for name, cells in columns.items()}
         # Only now is it known which markers the number columns use.
         self.markers = set(self.like.markers) if self.like else self.markers & MARKERS
@@ -90,23 +92,6 @@ class Typist:
                 used[setting] = votes.most_common(1)[0][0]
         return used
 
-    def _learned(self, name: str | None = None) -> Mapping[str, Any]:
-        if not self.like:
-            return {}
-        return self.like.layout if name is None else self.like.formats.get(name, {})
-
-    def _survey(self, columns: list[Words]) -> Changes:
-        """The decimal mark and date order that the file's unambiguous cells show."""
-        probes = [[one for one in _probe(words.levels) if one not in words.stored_numbers] for words in columns]
-        numeric = [probe for probe in probes if _mostly(numbers.is_number, probe)]
-        dated = [one for probe in probes if _mostly(dates.is_date, probe) for one in probe]
-        day, month = (np.isnat(dates.parse_dates(dated, order)).sum() for order in dates.OTHER_ORDER)
-        shown = {
-            "decimal": numbers.shown_decimal(one for probe in numeric for one in probe),
-            "date_order": None if day == month else "day_first" if day < month else "month_first",
-        }
-        return {setting: value for setting, value in shown.items() if value}
-
     def _measured(self, name: str, cells: Cells, wanted: Kind | None) -> Array | None:
         """The column as numbers or dates, or None if it is neither."""
         if wanted in ("category", "text"):
@@ -119,39 +104,27 @@ class Typist:
                 cells = dates.dates_as_numbers(cells)
             if cells.dtype.kind != "M" and wanted != "date":
                 return self._numbers_or_days(name, cells, wanted) if wanted or not np.isnan(cells).all() else None
-        words = as_words(cells)
-        missing = MISSING.union(self.missing)
-        probe = [level for level in _probe(words.levels) if level not in missing]
-        may_have_measure = wanted == "number" or (not wanted and len(probe) > _FEWEST_MEASURES)
-        if measure := numbers.shared_measure(probe) if may_have_measure else "":
-            probe = [level.removesuffix(measure) for level in probe]
-        are_clocks = (wanted == "number" or len(probe) > _MOST_CATEGORIES) and _mostly(numbers.is_clock, probe)
-        kind = wanted or ("number" if are_clocks or _mostly(numbers.is_number, probe) else "date")
-        if not wanted and kind == "date" and not _mostly(dates.is_date, probe):
+        words, missing = as_words(cells), MISSING.union(self.missing)
+        if not (kind := wanted or measured_kind([level for level in probe_of(words.levels) if level not in missing])):
             return None
-        present, counts = ~words.among(missing), words.counts()
-        texts = words.chosen(present)
-        if measure:
-            texts = [text.removesuffix(measure) for text in texts]
-        if not wanted and kind == "number" and self._are_codes(name, texts):
-            return None
+        texts = words.chosen(present := ~words.among(missing))
         if kind == "date":
-            parsed, remarks = self._dates(name, texts)
-        elif are_clocks:
-            parsed, remarks = np.array(list(map(numbers.parse_clock, texts))), [("clock_times", "")]
+            parsed = self.conventions.as_dates(name, texts)
+        elif wanted or not self._are_codes(name, texts):
+            parsed = self.conventions.as_numbers(name, texts, words.stored_numbers)
         else:
-            parsed, remarks = self._numbers(name, texts, words, measure)
-        values = np.full(len(present), np.nan if kind == "number" else "NaT", parsed.dtype)
-        values[present] = parsed
-        unread = present & pd.isna(values)
-        if unread.any() and not self._tolerates(name, kind, words, unread, counts[present & ~unread], bool(wanted)):
-            self.formats.pop(name, None)
             return None
+        values = np.full(len(present), np.nan if kind == "number" else "NaT", parsed.values.dtype)
+        values[present] = parsed.values
+        if (unread := present & pd.isna(values)).any():
+            read = words.counts()[present & ~unread]
+            if not self._tolerates(name, kind, words, unread, read, bool(wanted)):
+                return None
         self.markers.update(absent := words.chosen(~present))
         self._note_sheet_errors(name, absent)
-        for remark in remarks:
+        for remark in parsed.remarks:
             self._shared[remark].append(name)
-        self.kinds[name] = kind
+        self.kinds[name], self.formats[name] = kind, parsed.format
         return self._numbers_or_days(name, values[words.codes], wanted) if kind == "number" else values[words.codes]
 
     def _numbers_or_days(self, name: str, values: Array, wanted: Kind | None) -> Array:
@@ -170,38 +143,15 @@ class Typist:
         found = (match[1] for match in _CODE.finditer("\n".join(["", *texts, ""])))
         code = next((one for one in found if one[0] == "0" or abs(float(one)) >= EXACT_INTEGERS), "")
         is_padded_clock = code and names_a_calendar_part(name) and all(len(text) == 2 for text in texts)
-        if not code or is_padded_clock or numbers.shown_decimal(_probe(texts)):
+        if not code or is_padded_clock or numbers.shown_decimal(probe_of(texts)):
             return False
         message = f"{name} is read as codes, because as a number {quoted(code)} would lose digits."
         self.findings.append(Finding("codes_kept", message, "note", (name,), *self._kind_remedy(name, "number")))
         return True
 
-    def _numbers(self, name: str, texts: list[str], words: Words, measure: str) -> tuple[Array, list[Remark]]:
-        typed = [text for text in texts if text not in words.stored_numbers] if words.stored_numbers else texts
-        doubtful = next(filter(numbers.is_ambiguous, _probe(typed)), None)
-        decimal = self.settings.decimal or numbers.shown_decimal(typed if doubtful else _probe(typed))
-        decimal = decimal or self._learned(name).get("decimal") or self.layout.get("decimal")
-        remarks = []
-        if not decimal:
-            decimal = numbers.likely_decimal(_probe(typed), self.layout.get("separator"))
-            remarks += [("ambiguous_decimal", decimal)] if doubtful else []
-        values = numbers.parse_numbers(texts, decimal)
-        if not self.settings.decimal and len(unread := np.flatnonzero(np.isnan(values))):
-            values[unread] = numbers.parse_numbers([texts[one] for one in unread], numbers.OTHER_MARK[decimal])
-            remarks += [] if np.isnan(values[unread]).all() else [("mixed_decimals", decimal)]
-        if len(typed) < len(texts):
-            stored = [position for position, text in enumerate(texts) if text in words.stored_numbers]
-            values[stored] = [float(texts[position]) for position in stored]
-        self.formats[name] = {"decimal": decimal}
-        if unit := measure.strip() or numbers.units(list(compress(texts, np.isfinite(values).tolist()))):
-            self.formats[name]["unit"] = unit
-            remarks.append(("mixed_units" if " " in unit else "units_dropped", unit))
-            remarks += [("unit_differs", unit)] if self._learned(name).get("unit", unit) != unit else []
-        return values, remarks
-
     def _finished_numbers(self, name: str, values: Array) -> Array:
         self.kinds[name] = "number"
-        own = self.formats.setdefault(name, {"decimal": self.layout.get("decimal", "point")})
+        own = self.formats.setdefault(name, {"decimal": self.conventions.decimal or "point"})
         if self.missing:
             coded = np.isin(values, [numbers.parse_number(one.replace(",", "."), "point") for one in self.missing])
             values = np.where(coded, np.nan, values) if coded.any() else values
@@ -211,33 +161,13 @@ class Typist:
             message = f"{name} has {counted(infinite.sum(), 'infinite value')}, counted as missing."
             self.findings.append(Finding("infinite_values", message, columns=(name,)))
             values = np.where(infinite, np.nan, values)
-        lost_percent = self._learned(name).get("unit") == "%" and "unit" not in own
+        lost_percent = self.conventions.learned(name).get("unit") == "%" and "unit" not in own
         if lost_percent and 0 < np.fmax.reduce(values) <= 1:
             self._shared["percent_as_fraction", ""].append(name)
         is_whole = all(
             ((part == np.floor(part)) & (np.abs(part) < EXACT_INTEGERS)).all() for part in (values[:99], values)
         )
         return values.astype(np.int64) if is_whole else values
-
-    def _dates(self, name: str, texts: list[str]) -> tuple[Array, list[Remark]]:
-        if not dates.has_open_order(texts):
-            values = dates.parse_dates(texts, "day_first")
-            if np.isnat(values).all():
-                values = dates.numbers_as_dates(numbers.parse_numbers(texts, "point"))
-            return values, []
-        known = self.settings.date_order or self._learned(name).get("date_order") or self.layout.get("date_order")
-        order = known or "day_first"
-        values = dates.parse_dates(texts, order)
-        remarks = []
-        if not self.settings.date_order and (not known or np.isnat(values).any()):
-            other = dates.parse_dates(texts, dates.OTHER_ORDER[order])
-            if (gain := np.isnat(values).sum() - np.isnat(other).sum()) > 0:
-                order, values = dates.OTHER_ORDER[order], other
-                remarks += [("date_order_differs", order)] if "date_order" in self._learned(name) else []
-            elif gain == 0 and not known and not np.array_equal(values, other, equal_nan=True):
-                remarks.append(("ambiguous_dates", order))
-        self.formats[name] = {"date_order": order}
-        return values, remarks
 
     def _tolerates(self, name: str, kind: Kind, words: Words, unread: Array, read: Array, declared: bool) -> bool:
         """Whether the `unread` levels count as missing. `read` counts the cells of each level that was read."""
@@ -300,11 +230,3 @@ class Typist:
 
     def _kind_remedy(self, name: str, kind: Kind) -> tuple[str, Changes]:
         return f"Read as {kind}", {"kinds": {**self.settings.kinds, name: kind}}
-
-
-def _probe(levels: list[str]) -> list[str]:
-    return levels[:: len(levels) // _PROBE + 1]
-
-
-def _mostly(test: Callable[[str], bool], texts: list[str]) -> bool:
-    return bool(texts) and 2 * sum(map(test, texts)) >= len(texts)
