@@ -80,7 +80,7 @@ def tour(driver: Driver) -> None:
     shoot("results")
 
     driver.menu("new")
-    for example in ("The spiral, cured by L2", "Overfitting a spiral"):
+    for example in ("The spiral, helped by L2", "Overfitting a spiral"):
         driver.menu("start")
         driver.click(example)
     shoot("window")

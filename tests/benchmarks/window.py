@@ -31,7 +31,10 @@ launch(None)
 
 
 class Heartbeat:
-    """The longest time for which the GUI thread couldn't have answered a click."""
+    """The longest time for which the GUI thread couldn't have answered a click.
+
+    It is taken by two clocks. The thread's own CPU time holds on a busy machine; wall time also counts waits.
+    """
 
     def __init__(self, driver):
         self.timer = QTimer(driver.window, interval=4, timerType=Qt.TimerType.PreciseTimer)
@@ -40,17 +43,17 @@ class Heartbeat:
         self.restart()
 
     def restart(self):
-        self.longest, self.last = 0.0, time.perf_counter()
+        self.longest, self.last = np.zeros(2), np.array([time.thread_time(), time.perf_counter()])
 
     def beat(self):
-        now = time.perf_counter()
-        self.longest, self.last = max(self.longest, now - self.last), now
+        now = np.array([time.thread_time(), time.perf_counter()])
+        self.longest, self.last = np.maximum(self.longest, now - self.last), now
 
     def during(self, action):
         self.restart()
         action()
         pause(0.05)
-        return self.longest
+        return tuple(self.longest)
 
 
 class Frames(QObject):
@@ -68,6 +71,19 @@ class Frames(QObject):
 
 def milliseconds(seconds):
     return f"{1000 * seconds:.0f} ms"
+
+
+def stall_text(stall):
+    return f"{milliseconds(stall[0])} of CPU, {milliseconds(stall[1])} by the clock"
+
+
+def worst_of(stalls, where=""):
+    worst, slowest = max(stalls, key=stalls.get), max(stalls, key=lambda name: stalls[name][1])
+    measured = (
+        f"CPU: median {milliseconds(np.median([cpu for cpu, _ in stalls.values()]))}, "
+        f"worst {milliseconds(stalls[worst][0])} ({worst}); clock: worst {milliseconds(stalls[slowest][1])} ({slowest})"
+    )
+    return f"Longest stall in each of {len(stalls)} actions{where}", "under 100 ms", measured
 
 
 def timed(action):
@@ -99,7 +115,7 @@ def training(driver, heart):
     driver.tab("Training")
     driver.click("Train", settle=False)
     stall = heart.during(lambda: driver.wait_until(lambda: not driver.space.training.is_busy))
-    yield "Longest stall while training, compiling included", "under 50 ms", milliseconds(stall)
+    yield "Longest stall while training, compiling included", "under 50 ms", stall_text(stall)
 
     driver.type(epochs=100_000)
     driver.click("Train", settle=False)
@@ -121,28 +137,61 @@ def surface(driver):
     yield "3,000 epochs of the spiral, watched", "under 5 s", f"{driver.run.seconds:.1f} s"
 
 
-def actions(driver, heart):
-    stalls = {}
-    driver.select_runs(1)
+def browsing(driver, heart):
+    """The stall of every tab and page, of turning to another run on each, and of changing the theme over each."""
+    stalls, (first, second) = {}, (one.number for one in driver.space.ledger.contents.runs[-2:])
+    driver.select_runs(first)
     for name in TABS:
         stalls[f"the {name} tab"] = heart.during(lambda name=name: driver.tab(name))
         pages = getattr(driver.page.tabs[name], "pages", driver.page.tabs[name])
         if isinstance(segments := getattr(pages, "segments", None), Segments):
-            for page in [page for page, one in segments.buttons.items() if one.isVisible()]:
+            for page in [page for page, one in segments.buttons.items() if one.isVisible()][::-1]:
                 stalls[f"{name}: {page}"] = heart.during(lambda page=page: driver.click(page))
-            stalls[f"another run on {name}"] = heart.during(lambda: (driver.select_runs(2), driver.select_runs(1)))
-    stalls["the dark theme"] = heart.during(lambda: driver.menu("dark"))
+        stalls[f"another run on {name}"] = heart.during(lambda: (driver.select_runs(second), driver.select_runs(first)))
+        stalls[f"the theme on {name}"] = heart.during(lambda: (driver.menu("dark"), driver.menu("light")))
+    return stalls
+
+
+def report(driver, heart):
+    path = Path(os.environ["WORKBENCH_HOME"], "report.html")
+    return heart.during(lambda: (driver.space.outputs.report(path, None), driver.settle()))
+
+
+def actions(driver, heart):
+    stalls = browsing(driver, heart)
     stalls["More settings"] = heart.during(lambda: driver.click("More network settings"))
     stalls["typing a setting"] = heart.during(lambda: (driver.type(l2="1"), driver.settle()))
     driver.type(epochs=30)
     stalls["a study"] = heart.during(
         lambda: (driver.space.training.study(StudyPlan(kind="validation_curve", space={"l2": ""})), driver.settle())
     )
-    report = Path(os.environ["WORKBENCH_HOME"], "report.html")
-    stalls["a report"] = heart.during(lambda: (driver.space.outputs.report(report, None), driver.settle()))
-    worst = max(stalls, key=stalls.get)
-    measured = f"median {milliseconds(np.median(list(stalls.values())))}, worst {milliseconds(stalls[worst])} ({worst})"
-    yield f"Longest stall in each of {len(stalls)} actions", "under 100 ms", measured
+    yield worst_of(stalls | {"a report": report(driver, heart)})
+
+
+def extreme(driver, heart, where, frame, **settings):
+    frame.to_csv(path := Path(os.environ["WORKBENCH_HOME"], f"{where}.csv"), index=False)
+    driver.menu("new")
+    stalls = {"opening": heart.during(lambda: driver.open(path))}
+    target = driver.page.settings.field("target").editor
+    stalls["the list of targets"] = heart.during(lambda: (target.showPopup(), pause(0.05), target.hidePopup()))
+    stalls["choosing the target"] = heart.during(lambda: driver.choose(target, "y"))
+    for seed in range(2):
+        driver.space.draft.change({"hidden": 8, "early_stopping": False, "seed": seed, **settings})
+        stalls[f"training {seed + 1}"] = heart.during(lambda: train(driver))
+    stalls |= browsing(driver, heart)
+    stalls["predicting"] = heart.during(lambda: (driver.space.predicting.start(str(path), driver.run), driver.settle()))
+    return worst_of(stalls | {"a report": report(driver, heart)}, f", with {where}")
+
+
+def extremes(driver, heart):
+    def table(rows, columns, classes):
+        numbers = np.random.default_rng(0).normal(size=(rows, columns)).round(2)
+        names = [f"a class with a long name {row % classes}" for row in range(rows)]
+        return pd.DataFrame(numbers).add_prefix("x").assign(y=names)
+
+    yield extreme(driver, heart, "5,000 columns", table(200, 5000, 2), epochs=3)
+    yield extreme(driver, heart, "200 classes", table(4000, 10, 200), epochs=3)
+    yield extreme(driver, heart, "5,000 epochs", table(200, 4, 2), epochs=5000)
 
 
 def sitting(driver):
@@ -165,6 +214,11 @@ def large(driver, heart, folder):
             project.add_run(replace(run, number=0))
         project.save_as(path := folder / "many.workbench")
     yield "Open a project with 500 runs", "under 1 s", f"{timed(lambda: driver.open(path)):.2f} s"
+    stalls = browsing(driver, heart)
+    stalls["selecting them all"] = heart.during(lambda: (driver.page.runs.table.selectAll(), driver.settle()))
+    stalls["sorting them"] = heart.during(lambda: driver.page.runs.table.sortByColumn(4, Qt.SortOrder.AscendingOrder))
+    stalls["one more run"] = heart.during(lambda: train(driver))
+    yield worst_of(stalls, ", with 500 runs")
 
     pd.DataFrame(np.random.default_rng(0).integers(1000, size=(10**6, 8))).add_prefix("x").to_csv(
         folder / "million.csv", index=False
@@ -180,7 +234,7 @@ def large(driver, heart, folder):
             table.verticalScrollBar().setValue(position)
             pause(0.02)
 
-    yield "Longest stall sorting and scrolling a million rows", "under 100 ms", milliseconds(heart.during(browse))
+    yield "Longest stall sorting and scrolling a million rows", "under 100 ms", stall_text(heart.during(browse))
 
 
 def measure() -> list[tuple[str, str, str]]:
@@ -194,7 +248,7 @@ def measure() -> list[tuple[str, str, str]]:
             driver.settle()
             heart = Heartbeat(driver)
             parts = training(driver, heart), surface(driver), actions(driver, heart), sitting(driver)
-            for part in (*parts, large(driver, heart, Path(home))):
+            for part in (*parts, large(driver, heart, Path(home)), extremes(driver, heart)):
                 figures += part
         finally:
             driver.close()

@@ -10,9 +10,12 @@ from workbench.charts.spec import Axis, Bars, Chart, Line, Points, Rule, Span, s
 from workbench.charts.surface import surface_chart
 from workbench.results import (
     Candidate,
+    DataSummary,
     Decision,
     Estimate,
     History,
+    Part,
+    PartSummary,
     Predictions,
     Scores,
     Study,
@@ -91,6 +94,15 @@ def test_a_sampled_scatter_picks_positions_in_the_whole():
 def test_confusion_shares(shares, expected):
     (cells,) = results.confusion_chart(BINARY, Scores({}, confusion=np.array([[3, 0], [1, 0]])), shares).marks
     np.testing.assert_array_equal(cells.values, expected)
+
+
+def test_the_shares_of_many_classes_take_few_marks_and_keep_their_names():
+    target, shares = Target("y", "multiclass", tuple(f"c{one}" for one in range(25))), (0.04,) * 25
+    data = DataSummary("", "", "", 50, target, (), (PartSummary(Part.TRAIN, 50, shares),), "", ())
+    bars = results.class_shares_chart(data).marks
+    assert len(bars) == 10
+    assert bars[3].tips == ["c3: 4.0%", "c13: 4.0%", "c23: 4.0%"]
+    np.testing.assert_allclose(bars[3].start, [0.12, 0.52, 0.92])
 
 
 def test_the_threshold_is_marked_where_it_falls_on_the_roc_curve():

@@ -56,6 +56,7 @@ def test_html_is_whole_ordered_and_escaped(made, tmp_path):
         *studies,
         "Final test",
         "How to reproduce it",
+        "Terms",
     ]
     assert html.escape(made.studies["fixes"].trail[0].description) in page
     assert {"Loss", "Confusion matrix", "Decision surface", "Gains"} <= set(re.findall(r'alt="([^"]*)', page))

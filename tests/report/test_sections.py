@@ -6,7 +6,9 @@ from workbench.experiments.compare import compare
 from workbench.report import sections
 from workbench.report.blocks import Callout, Figure, Table, Text
 from workbench.report.document import Scope
-from workbench.results import ClassScores, Decision, Estimate, LayerCheck, Scores, Study
+from workbench.report.sections.cells import metric_cell
+from workbench.report.sections.terms import METRIC_MEANINGS
+from workbench.results import METRIC_NAMES, ClassScores, Decision, Estimate, LayerCheck, Scores, Study
 from workbench.settings import STUDY_TITLES
 
 
@@ -88,3 +90,16 @@ def test_a_runs_report_holds_the_studies_that_bear_on_it(made):
     assert "fixes" in kinds(made.studies["fixes"].best_run)
     assert kinds(made.final.number) >= set(STUDY_TITLES) - {"fixes"}
     assert kinds(made.regression.number) == set()
+
+
+@pytest.mark.parametrize(
+    ("figure", "text"),
+    [((0.009009, 0.00828, 0.0103), "0.00901 (0.00828–0.01030)"), ((4918.2, 984.4, 5865.1), "4,918 (984–5,865)")],
+)
+def test_an_interval_has_the_decimals_of_its_value(figure, text):
+    assert metric_cell("loss", Estimate(*figure)).text == text
+
+
+def test_every_metric_is_explained_on_hover(made):
+    assert METRIC_MEANINGS.keys() == METRIC_NAMES.keys()
+    assert "right class" in tables(sections.metric_blocks(made.tested))[0].tip(0, 0)

@@ -31,10 +31,10 @@ class Driver:
         self.wait_until(lambda: self.window.commands)
         self.space, self.page = self.window.commands.workspace, self.window.commands.page
 
-    def close(self):
+    def close(self, is_hurried=False):
         self.is_open = False
         self.window.close()
-        has_ended = self.window.shut_down(grace=60)
+        has_ended = self.window.shut_down(grace=60, is_hurried=lambda: is_hurried)
         self.window.deleteLater()
         pause(0)
         return has_ended
@@ -49,7 +49,7 @@ class Driver:
         def is_idle():
             self.window.tick()
             views = self.window.findChildren(BlocksView)
-            return not self.window.jobs.all() and all(view.is_filled for view in views)
+            return not self.window.jobs.all() and self.window.theming.is_done and all(view.is_filled for view in views)
 
         self.wait_until(is_idle)
         pause(0.001)

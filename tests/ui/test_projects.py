@@ -43,7 +43,12 @@ def test_save_reopen_export_and_predict(windows, dialogs, tmp_path):
     driver.menu("predict")
     assert "lacks 1 column that the model needs: island" in driver.text()
     penguins.drop(columns="sex").head(9).to_csv(dialogs.path, index=False)
-    driver.click("Choose a file")
+    driver.click("Another file")
+    options = driver.page.tabs["Predict"].options
+    assert "new.csv: 9 rows" in driver.text()
+    driver.choose(options.fields["separator"].editor, "tab")
+    assert "This file can't be predicted" in driver.text()
+    driver.choose(options.fields["separator"].editor, "comma")
     driver.click("Save predictions")
     assert "would be overwritten" in driver.text()
     dialogs.path = tmp_path / "predicted.csv"
@@ -75,12 +80,29 @@ def test_a_foreign_file_is_refused_and_the_work_goes_on(driver, tmp_path):
     assert driver.space.draft.checked.dataset.summary.name == "moons"
 
 
-def test_the_theme_reaches_the_charts_and_is_remembered(windows, user_folder):
+def test_a_changed_theme_looks_as_if_the_window_had_started_in_it(windows, user_folder):
+    def pictures(driver):
+        for tab in ("Studies", "Data"):
+            driver.tab(tab)
+            yield driver.window.grab().toImage()
+
     (user_folder / "preferences.json").write_text('{"theme": 3, "recent": [1]')
     first = windows("moons")
-    chart = first.tab("Training").loss
-    assert not chart.theme.is_dark
+    chart, light = first.tab("Training").loss, list(pictures(first))
     first.menu("dark")
+    changed = list(pictures(first))
     assert chart.theme.is_dark
     first.close()
-    assert windows().window.menus["dark"].isChecked()
+    assert light != changed == list(pictures(windows("moons")))
+
+
+def test_closing_finishes_a_report_and_ctrl_c_leaves_the_earlier_file(windows, dialogs, tmp_path):
+    for is_hurried in (False, True):
+        driver = windows("moons")
+        driver.train(hidden=8, epochs=2)
+        (path := tmp_path / "report.html").write_text("earlier")
+        dialogs.path = path
+        driver.click("Export report", settle=False)
+        assert driver.close(is_hurried)
+        assert (path.read_text(encoding="utf-8") == "earlier") == is_hurried
+        assert list(tmp_path.iterdir()) == [path]

@@ -1,7 +1,9 @@
 """Studies, and the way from an overfitted run to a report that holds the trail."""
 
 import html
+from dataclasses import replace
 
+from workbench.experiments.studies import fixes
 from workbench.project import Project
 from workbench.results import Part
 
@@ -44,6 +46,26 @@ def test_from_an_overfitted_run_through_fixes_and_the_final_test_to_a_report(dri
     assert f"{remedy.name}: " in report
     assert "Remedies tried" in report
     assert "The test set has had 1 look" in report
+
+
+def test_keep_going_applies_what_helped_and_puts_it_in_the_form(driver, monkeypatch):
+    suited = fixes.remedies_for
+
+    def only_a_hidden_layer(*given, **options):
+        found = [one for one in suited(*given, **options) if "hidden" in one.strengths[0]][:1]
+        return [replace(one, strengths=[{"hidden": (8,)}]) for one in found]
+
+    monkeypatch.setattr(fixes, "remedies_for", only_a_hidden_layer)
+    monkeypatch.setattr(fixes, "_MOST_ROUNDS", 1)
+    driver.open("xor:size=200")
+    driver.space.draft.change({"engine": "graph"})
+    driver.train(hidden="none", learning_rate=0.05, epochs=20)
+    driver.click("Try fixes")
+    assert len(driver.space.ledger.contents.runs) == 1
+    driver.click("Keep going")
+    assert (driver.run.number, driver.run.settings.hidden, driver.space.draft.values.hidden) == (2, (8,), (8,))
+    assert "The trail" in driver.text()
+    assert not driver.buttons("Keep going")
 
 
 def test_a_search_is_checked_stopped_resumed_and_used(driver, monkeypatch):

@@ -33,7 +33,7 @@ def error_split_chart(verdict: Verdict) -> Chart:
         parts.append(("mismatch", "Mismatch", verdict.mismatch_share, "The validation rows are of another kind"))
     marks, start = [], 0.0
     for role, name, share, meaning in parts:
-        label = f"{name} {percent(share) if role == 'neutral' else points(share)}"
+        label = f"{name} {percent(share) if role == 'neutral' else points(share) + ' to win'}"
         marks.append(Bars([0], [start], [start + share], role, label, tips=[f"{label}\n{meaning}"], texts=[name]))
         start += share
     axis = Axis(MEASURE_NAMES[verdict.measure].capitalize(), "percent", low=0, high=start or 0.01)

@@ -1,5 +1,6 @@
 """Charts of held-out predictions, and of the split."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -57,12 +58,14 @@ def confusion_chart(target: Target, scores: Scores, shares: Shares = "counts") -
 
 def roc_chart(target: Target, predictions: Predictions, decision: Decision | None = None) -> Chart:
     axes = _share_axis("False alarms among the other rows"), _share_axis("Recall")
-    return _sweep_chart("ROC curve", ("false_alarm_rate", "recall"), axes, target, predictions, decision)
+    chart = _sweep_chart("ROC curve", ("false_alarm_rate", "recall"), axes, target, predictions, decision)
+    return replace(chart, note=chart.note or "Nearer the top left is better")
 
 
 def precision_recall_chart(target: Target, predictions: Predictions, decision: Decision | None = None) -> Chart:
     axes = _share_axis("Recall"), _share_axis("Precision")
-    return _sweep_chart("Precision and recall", ("recall", "precision"), axes, target, predictions, decision)
+    chart = _sweep_chart("Precision and recall", ("recall", "precision"), axes, target, predictions, decision)
+    return replace(chart, note=chart.note or "Nearer the top right is better")
 
 
 def _sweep_chart(
@@ -101,7 +104,7 @@ def calibration_chart(target: Target, predictions: Predictions) -> Chart:
     ]
     marks = _DIAGONAL, Line(stated, true, "validation"), Points(stated, true, "validation", tips=tips)
     x, y = _share_axis("Stated probability"), _share_axis("Share that came true")
-    return Chart("Calibration", marks, x, y, "On the dashed line, probabilities mean what they say")
+    return Chart("Calibration", marks, x, y, "On the dashed line, 70% sure is 70% right")
 
 
 def gains_chart(target: Target, predictions: Predictions) -> Chart:
@@ -136,7 +139,8 @@ def importance_chart(explanation: Explanation, measure: str) -> Chart:
     rises = [explanation.importance[name] for name in names]
     roles = ["accent" if rise.low > 0 else "neutral" for rise in rises]
     axis = Axis(f"Points of {MEASURE_NAMES[measure]} added by shuffling the column", "points")
-    note = f"The first {len(names)} of {total}" if (total := len(explanation.importance)) > len(names) else ""
+    note = "How much worse it gets when a column's values are shuffled"
+    note += f"; the first {len(names)} of {total:,}" if (total := len(explanation.importance)) > len(names) else ""
     legend: dict[Role, str] = {"accent": "Clearly used", "neutral": "Within chance"}
     return interval_bars("Columns that the model leans on", names, rises, roles, axis, legend, note, wide=True)
 
@@ -146,19 +150,16 @@ def class_shares_chart(data: DataSummary) -> Chart:
     if not parts:
         return Chart("Classes in each part", note="A target that is a number has no classes.")
     shares = np.array([one.class_shares for one in parts])
-    starts, rows = shares.cumsum(axis=1) - shares, np.arange(len(parts))
-    marks = [
-        Bars(
-            rows,
-            starts[:, column],
-            starts[:, column] + shares[:, column],
-            column,
-            name if len(classes) <= _MOST_CLASSES else "",
-            tips=[f"{name}: {percent(share)}" for share in shares[:, column]],
-            texts=[percent(share) if len(classes) <= _MOST_CLASSES else name for share in shares[:, column]],
-        )
-        for column, name in enumerate(classes)
-    ]
+    starts, is_few = shares.cumsum(axis=1) - shares, len(classes) <= _MOST_CLASSES
+    marks = []
+    for colour, name in enumerate(classes[:_MOST_CLASSES]):  # further classes repeat the colours, and share their marks
+        rows, columns = np.mgrid[: len(parts), colour : len(classes) : _MOST_CLASSES].reshape(2, -1)
+        pieces = [
+            (classes[column], percent(share)) for column, share in zip(columns, shares[rows, columns], strict=True)
+        ]
+        tips, texts = [": ".join(piece) for piece in pieces], [piece[is_few] for piece in pieces]
+        start = starts[rows, columns]
+        marks.append(Bars(rows, start, start + shares[rows, columns], colour, name * is_few, tips=tips, texts=texts))
     x, y = _share_axis("Share of the part's rows"), Axis(categories=tuple(PART_NAMES[one.part] for one in parts))
     counts = [f"{one.rows:,} rows" for one in parts]
     return Chart("Classes in each part", marks, x, y, row_texts=counts, height=rows_height(len(parts) + 1), wide=True)

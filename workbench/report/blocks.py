@@ -48,6 +48,7 @@ class Shown:
     value: Any
     text: str
     tone: Tone = "text"
+    tip: str = ""  # shown on hover, in the window
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,9 @@ class Table:
     def tone(self, row: int, column: int) -> Tone:
         return cell.tone if isinstance(cell := self.rows[row][column], Shown) else "text"
 
+    def tip(self, row: int, column: int) -> str:
+        return cell.tip if isinstance(cell := self.rows[row][column], Shown) else ""
+
     def texts(self) -> list[list[str]]:
         return [[self.text(row, column) for column in range(len(self.columns))] for row in range(len(self.rows))]
 
@@ -89,12 +93,13 @@ class Figure:
     """Charts that belong together."""
 
     charts: Sequence[Chart]
+    across: int = 2
 
     def rows(self) -> list[list[Chart]]:
-        """Two to a row, and a wide one alone."""
+        """`across` to a row, and a wide one alone."""
         rows: list[list[Chart]] = []
         for chart in self.charts:
-            if rows and len(rows[-1]) == 1 and not (chart.wide or rows[-1][0].wide):
+            if rows and len(rows[-1]) < self.across and not (chart.wide or rows[-1][0].wide):
                 rows[-1].append(chart)
             else:
                 rows.append([chart])

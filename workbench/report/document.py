@@ -132,6 +132,7 @@ def build_document(scope: Scope, progress: Progress) -> Document:
         )
     if run:
         blocks += titled("How to reproduce it", sections.reproduce_blocks(run), 1)
+        blocks += titled("Terms", sections.term_blocks(run), 1)
 
     facts = (
         [f"{counted(len(scope.rows), 'run')}, with run {run.number} on {run.data.name} in full"]

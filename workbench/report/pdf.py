@@ -86,9 +86,12 @@ def write_pdf(document: Document, artist: Artist, path: Path) -> None:
         *_Paragraph(document.title, report_font(26, bold=True), _WIDTH).strips(0, 0),
         *_Paragraph(document.subtitle, report_font(_SMALL), _WIDTH, "muted").strips(0, 2),
     ]
+    is_opening = False  # nothing but words has come since a heading
     for block, following in zip(document.blocks, [*document.blocks[1:], None], strict=True):
         strips += _strips(block, artist)
-        introduces = isinstance(block, Text) and block.tone == "text" and isinstance(following, Table | Figure | Code)
+        is_opening = isinstance(block, Heading) or (is_opening and isinstance(block, Text | Callout))
+        leads_in = is_opening or (isinstance(block, Text) and block.tone == "text")
+        introduces = leads_in and isinstance(following, Table | Figure | Code)
         is_annotated = isinstance(following, Text) and following.tone == "muted"
         strips[-1].keep_with_next |= introduces or is_annotated
     pages = _paginate(strips)

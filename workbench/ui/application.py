@@ -13,7 +13,7 @@ from workbench.ui import look
 from workbench.ui.state.jobs import as_problem, log, log_path
 from workbench.ui.window import Window
 
-_INTERRUPTED = 130
+_SIGNALLED = 128  # plus the signal's number, as shells count
 
 
 def create_application() -> QApplication:
@@ -34,19 +34,20 @@ def run(data_or_project: str | None) -> int:
         log.propagate = False
     status = 0
 
-    def interrupt(*_: object) -> None:
+    def interrupt(number: int, _frame: object) -> None:
         nonlocal status
-        status = _INTERRUPTED
+        status = _SIGNALLED + number
 
     # Python runs the handler between any two lines of the GUI thread, so the window closes on its own next tick.
-    signal.signal(signal.SIGINT, interrupt)
+    for request in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(request, interrupt)
     application = create_application()
     window = Window(data_or_project)
     window.timer.timeout.connect(lambda: window.quit() if status else None)
     sys.excepthook = lambda kind, error, trace: window.notices.complain(as_problem(error))
     window.show()
     application.exec()
-    if not window.shut_down():
+    if not window.shut_down(is_hurried=lambda: status):
         # An import or a long read is still going. It can't be stopped, and holds nothing of the user's.
         logging.shutdown()
         os._exit(status)

@@ -1,9 +1,11 @@
 """Python's cycle collector, run on the GUI thread only. On a worker it could destroy a Qt object there."""
 
 import gc
+import time
 
-_YOUNG, _MIDDLE, _OLD = 2000, 10, 10
-_OVERDUE = 10  # times the usual wait, after which even a busy window collects everything
+_YOUNG, _MIDDLE, _OLD = 2000, 10, 1
+_OVERDUE = 20  # times the usual wait, after which even a busy window collects everything
+_SLOW_SECONDS = 0.025
 
 
 class Collector:
@@ -13,12 +15,15 @@ class Collector:
     def tick(self, is_idle: bool) -> None:
         young, middle, old = gc.get_count()
         if old >= _OLD * (1 if is_idle else _OVERDUE):
+            began = time.thread_time()
             gc.collect()
+            if time.thread_time() - began > _SLOW_SECONDS:  # as with the records of thousands of columns
+                self.exempt_all()
         elif young >= _YOUNG:
-            gc.collect(1 if middle >= _MIDDLE else 0)
+            gc.collect(1 if middle >= _MIDDLE or young >= _MIDDLE * _YOUNG else 0)
 
     def exempt_all(self) -> None:
-        """Call once libraries have loaded: looking through their objects would stall every full collection."""
+        """Spare later collections the look through all that lives now. It is still freed, unless it is in a cycle."""
         gc.freeze()
 
     def close(self) -> None:

@@ -87,7 +87,7 @@ class Commands:
             "run_report": (run, lambda: self._report(self._run)),
             "export_model": (model, self._export_model),
             "train": (lambda: has_data() and is_free(), training.train),
-            "stop": (lambda: training.is_busy or space.outputs.is_busy, space.stop),
+            "stop": (lambda: space.is_busy, space.stop),
             "fixes": (
                 lambda: run() and is_free(),
                 lambda: training.try_fixes(self._run.number, StudyPlan(keep_going=False)),
@@ -217,7 +217,7 @@ class Commands:
     def _predict(self) -> None:
         run = self._run
         if path := self._ask.file_to_open(f"Rows for run {run.number} to predict"):
-            self.workspace.outputs.predict(str(path), run)
+            self.workspace.predicting.start(str(path), run)
 
     def _final_test(self) -> None:
         run = self._run

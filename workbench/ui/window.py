@@ -32,7 +32,8 @@ class Window(QMainWindow):
     def __init__(self, data_or_project: str | None = None) -> None:
         super().__init__()
         self.preferences, self.notices = Preferences.load(), Notices()
-        look.apply(self.preferences.theme)
+        self.theming = look.Theming(self)
+        self.theming.apply(self.preferences.theme)
         self.jobs, self.collector = Jobs(self.notices.complain), Collector()
         self.menus, self.ask = Actions(self), Asker(self, self.preferences)
         self.commands: Commands | None = None
@@ -77,7 +78,7 @@ class Window(QMainWindow):
         self._follow_theme()
 
     def _follow_theme(self) -> None:
-        look.apply(theme := self.preferences.theme)
+        self.theming.apply(theme := self.preferences.theme)
         self.menus[theme if theme in look.THEMES else "system"].setChecked(True)
         self.menus.paint_icons()
 
@@ -103,6 +104,7 @@ class Window(QMainWindow):
             self.commands.refresh()
         self.notice_bar.refresh()
         self.status.refresh()
+        self.theming.tick()
         self.collector.tick(is_idle=not self.jobs.all())
 
     def changeEvent(self, event: QEvent) -> None:
@@ -128,11 +130,11 @@ class Window(QMainWindow):
         self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         self.preferences.save()
         if self.commands:
-            self.commands.workspace.stop()
+            self.commands.workspace.training.stop()  # a file that is being written is finished instead
 
-    def shut_down(self, grace: float = _GRACE_SECONDS) -> bool:
+    def shut_down(self, grace: float = _GRACE_SECONDS, is_hurried: Callable[[], object] = lambda: False) -> bool:
         """Call once the window is closed. Returns whether every thread has ended."""
-        has_ended = self.jobs.finish(grace)
+        has_ended = self.jobs.finish(grace, is_hurried)
         if self.commands:
             self.commands.close()
         self.collector.close()

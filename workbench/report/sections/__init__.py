@@ -40,6 +40,7 @@ from workbench.report.sections.studies import (
     trail_blocks,
     trial_blocks,
 )
+from workbench.report.sections.terms import term_blocks
 
 __all__ = [
     "advice_blocks",
@@ -72,6 +73,7 @@ __all__ = [
     "study_blocks",
     "study_title",
     "surface_blocks",
+    "term_blocks",
     "trail_blocks",
     "trial_blocks",
     "verdict_blocks",

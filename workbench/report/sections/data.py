@@ -2,7 +2,7 @@
 
 from workbench.charts.results import PART_NAMES, class_shares_chart
 from workbench.report.blocks import Block, Bullets, Code, Column, Shown, Table, Text, figure, titled
-from workbench.report.sections.cells import count_column, duration, moment, share_column
+from workbench.report.sections.cells import choice_name, count_column, duration, moment, share_column
 from workbench.report.sections.diagnosis import finding_blocks
 from workbench.results import DataSummary, Part, Run
 from workbench.settings import Settings
@@ -91,7 +91,7 @@ def settings_blocks(run: Run) -> list[Block]:
 
 def setting_cell(run: Run, name: str) -> Shown:
     value = getattr(run.settings, name)
-    text = show_value(name, value)
+    text = choice_name(value) if value and Settings.declaration(name).choices else show_value(name, value)
     if name == "l2" and value:
         text += f" (λ = {2 * run.data.count(Part.TRAIN) * value:.3g})"
     if name == "dropout" and value:

@@ -9,7 +9,14 @@ from workbench.charts.surface import surface_chart
 from workbench.charts.training import loss_chart, metric_chart
 from workbench.diagnosis.ranking import gains
 from workbench.report.blocks import Block, Column, Table, Text, figure, titled
-from workbench.report.sections.cells import count_column, metric_cell, share, share_column, with_interval
+from workbench.report.sections.cells import (
+    count_column,
+    metric_cell,
+    metric_name_cell,
+    share,
+    share_column,
+    with_interval,
+)
 from workbench.results import METRIC_NAMES, Assessment, Decision, Predictions, Run, Scores, Target
 from workbench.wording import counted, percent
 
@@ -47,7 +54,8 @@ def scores_blocks(target: Target, decision: Decision, scores: Mapping[str, Score
         name for name in METRIC_NAMES if any(name in one.metrics or name in one.undefined for one in scores.values())
     ]
     rows = [
-        (METRIC_NAMES[name], *(metric_cell(name, one.metrics.get(name)) for one in scores.values())) for name in names
+        (metric_name_cell(name), *(metric_cell(name, one.metrics.get(name)) for one in scores.values()))
+        for name in names
     ]
     notes = ["Ranges are 95% intervals."]
     if target.positive is not None:

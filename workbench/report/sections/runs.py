@@ -1,12 +1,13 @@
 """Runs beside each other, and the final test."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.charts.results import confusion_chart, predicted_chart
 from workbench.charts.training import overlay_chart
 from workbench.project import Project
 from workbench.report.blocks import Block, Callout, Column, Table, Text, figure, titled
-from workbench.report.sections.cells import duration, metric_cell, verdict_cell
+from workbench.report.sections.cells import duration, metric_cell, metric_name_cell, verdict_cell
 from workbench.report.sections.data import setting_cell
 from workbench.report.sections.results import class_blocks, scores_blocks
 from workbench.results import METRIC_NAMES, Comparison, Run, RunRow
@@ -75,8 +76,8 @@ def comparison_blocks(runs: Sequence[Run], comparisons: Sequence[Comparison]) ->
     scores = [run.assessment.validation.scores.metrics for run in runs]
     metrics: list[tuple[object, ...]] = [("Verdict", *(verdict_cell(run.assessment.verdict.label) for run in runs))]
     metrics += [
-        (label, *(metric_cell(name, one.get(name)) for one in scores))
-        for name, label in METRIC_NAMES.items()
+        (metric_name_cell(name), *(metric_cell(name, one.get(name)) for one in scores))
+        for name in METRIC_NAMES
         if any(name in one for one in scores)
     ]
     columns = [Column("Metric"), *(Column(f"Run {run.number}", numeric=True) for run in runs)]
@@ -113,4 +114,5 @@ def final_test_blocks(project: Project, run: Run, brief: bool = False) -> list[B
     both = {f"Validation, run {final.source_run}": run.assessment.validation.scores, "Test": scores}
     chart = confusion_chart(target, scores) if target.classes else predicted_chart(target, final.test.predictions)
     blocks += scores_blocks(target, run.assessment.decision, both)
-    return blocks + class_blocks(scores, "Each class on test rows") + figure(chart)
+    blocks += figure(replace(chart, title=f"{chart.title}, on test rows"))
+    return blocks + class_blocks(scores, "Each class on test rows")

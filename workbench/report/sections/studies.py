@@ -35,6 +35,8 @@ def study_blocks(study: Study) -> list[Block]:
     blocks: list[Block] = [Callout(study.summary)] if study.summary else []
     blocks.append(Text(f"{study.data.name}. {status}", "muted"))
     blocks += [Bullets(study.notes)] * bool(study.notes)
+    if study.status == "running" and not study.trials:
+        blocks.append(Callout("The first networks are being trained. Charts appear here as they finish."))
     return blocks + _BODIES[study.plan.kind](study)
 
 
@@ -144,12 +146,13 @@ def trail_blocks(study: Study) -> list[Block]:
 
 
 def remedy_blocks(study: Study) -> list[Block]:
+    several = len({one.round for one in study.remedies}) > 1
     columns = [
-        Column("Round", numeric=True),
+        *[Column("Round", numeric=True)] * several,
         Column("Remedy"),
         Column("Change"),
-        share_column("Training"),
-        share_column("Validation"),
+        share_column("Training error"),
+        share_column("Validation error"),
         Column("Points won", lambda gain: points_range(gain).replace(" points", ""), numeric=True),
         Column("Outcome"),
     ]
@@ -157,7 +160,7 @@ def remedy_blocks(study: Study) -> list[Block]:
     outcomes = {outcome: Shown(name, name, tones[outcome]) for outcome, name in studies.OUTCOME_NAMES.items()}
     rows = [
         (
-            one.round,
+            *[one.round] * several,
             one.name,
             describe_changes(one.changes),
             one.train_error,
@@ -167,7 +170,7 @@ def remedy_blocks(study: Study) -> list[Block]:
         )
         for one in study.remedies
     ]
-    note = Text(f"Training and validation figures are {MEASURE_NAMES[study.measure]}, so lower is better.", "muted")
+    note = Text("Points won is the fall in validation error. It is real only if its whole range is above 0.", "muted")
     return titled("Remedies tried", [Table(columns, rows, range(len(rows)), "remedy"), note] if rows else [])
 
 

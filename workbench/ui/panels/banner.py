@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from workbench.data.samples import SAMPLES
 from workbench.report.blocks import Callout
 from workbench.report.sections import verdict_blocks
 from workbench.results import Run
@@ -23,6 +24,7 @@ class Banner(QFrame):
         self.buttons = {
             "watch": button("Watch the training", workspace.training.watch),
             "why": button("Why?", lambda: workspace.go_to("Diagnosis"), tip="Show the reasoning and the advice."),
+            "final": actions.button("final"),
             "fixes": actions.button("fixes", "primary"),
             "train": actions.button("train", "primary"),
             "stop": actions.button("stop"),
@@ -62,6 +64,8 @@ class Banner(QFrame):
         kind = f"one of {len(target.classes):,} classes" if target.classes else "a number"
         inputs = "the images" if dataset.summary.image_shape else counted(len(dataset.features), "column")
         text = f"The network will predict {target.name} ({kind}) from {inputs}. "
+        if draft.values.target is None and not dataset.summary.image_shape and draft.name not in SAMPLES:
+            text += "That target is a guess, which you can change on the left. "
         text += (
             f"The Data tab has {counted(warnings, 'warning')} to read first."
             if warnings
@@ -90,4 +94,5 @@ def _about_run(run: Run) -> tuple[str, str, str, str, str]:
             "predict report",
         )
     verdict = next(block for block in verdict_blocks(run.assessment.verdict) if isinstance(block, Callout))
-    return verdict.title, verdict.tone, subject, verdict.text, "why fixes"
+    is_good = run.assessment.verdict.label == "good_fit"
+    return verdict.title, verdict.tone, subject, verdict.text, "why fixes" + " final" * is_good

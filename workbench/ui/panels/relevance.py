@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from workbench.report.sections.cells import choice_name
 from workbench.results import Part
 from workbench.settings import SPLIT_PRESETS, Settings
 from workbench.ui.state.draft import Draft
-from workbench.ui.widgets.fields import choice_name
 
 COLUMN_SETTINGS = ("target", "group", "order_by")
 PRESETS: dict[str, tuple[str, ...]] = {

@@ -16,11 +16,10 @@ from workbench.experiments.surface import natural_grid, own_columns
 from workbench.progress import Progress
 from workbench.results import ColumnSummary
 from workbench.settings import Settings
-from workbench.ui.state.form import Form
+from workbench.ui.state.form import TYPING_PAUSE, Form
 from workbench.ui.state.jobs import Job, Jobs
 
 READING, CHECKING = "reading", "checking"
-_TYPING_PAUSE = 0.25
 _ABOUT_THE_TARGET = ("task", "positive_class", "relabel", "threshold", "achievable_error")
 _COLUMN_LISTS, _COLUMN_NAMES = ("exclude", "include"), ("target", "group", "order_by")
 
@@ -155,7 +154,7 @@ class Draft(Form[Settings]):
             self._show(Checked(self.source, problem=problem))
 
         is_edit = self.source is self.checked.source is not None or (lane == READING and self.checked.source)
-        self._jobs.replace(lane, Job(work, done, failed, title, delay=_TYPING_PAUSE if is_edit else 0))
+        self._jobs.replace(lane, Job(work, done, failed, title, delay=TYPING_PAUSE if is_edit else 0))
 
     def _read(self, source: Source) -> None:
         self.source = source

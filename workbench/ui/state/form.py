@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 from workbench.errors import WorkbenchError
 from workbench.settings import Declared
 
+TYPING_PAUSE = 0.25  # seconds after an edit before work on it starts
 _Values = TypeVar("_Values", bound=Declared)
 
 

@@ -133,10 +133,11 @@ class Jobs:
         except Exception as error:
             answer.set_exception(error)
 
-    def finish(self, grace: float) -> bool:
+    def finish(self, grace: float, is_hurried: Callable[[], object] = lambda: False) -> bool:
         """Deliver nothing more, and wait for all work that would be lost.
 
-        Disposable work gets `grace` seconds. Returns whether every thread has ended.
+        Disposable work gets `grace` seconds. In a hurry, all work that has begun is asked to stop.
+        Returns whether every thread has ended.
         """
         for job in self.all():
             job.is_superseded = True
@@ -144,6 +145,9 @@ class Jobs:
                 job.progress.stop()
         deadline = time.monotonic() + grace
         while any(not job.is_disposable or time.monotonic() < deadline for job in self.all()):
+            for job in self.all() if is_hurried() else ():
+                if job.thread or job.after:  # an edit of the project that is still queued must not be dropped
+                    job.progress.stop()
             time.sleep(0.005)
             self.poll()
         return not self.all()

@@ -1,16 +1,14 @@
-"""Work that turns a run into files: reports, models, tables and predictions."""
+"""Work that turns a run into files: reports, models, tables and settings."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from workbench import report
-from workbench.errors import WorkbenchError
 from workbench.experiments.hand_off import export_model
-from workbench.experiments.prediction import Predicted, predict, ranked_list
+from workbench.experiments.prediction import ranked_list
 from workbench.progress import Progress
 from workbench.resources import writing
 from workbench.results import Run
@@ -25,18 +23,9 @@ if TYPE_CHECKING:
 OUTPUTS = "outputs"
 
 
-@dataclass(frozen=True, eq=False)
-class Prediction:
-    run: Run
-    path: str
-    result: Predicted | None = None
-    problem: WorkbenchError | None = None
-
-
 class Outputs:
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace, self._jobs = workspace, workspace.jobs
-        self.prediction: Prediction | None = None
         self.reveal: Callable[[Path], object] = lambda path: None  # opens a file in the desktop's own program
 
     @property
@@ -50,13 +39,13 @@ class Outputs:
         """Of one run, or of the whole project."""
         project, number = self._workspace.ledger.project, run.number if run else None
 
-        def write(progress: Progress) -> None:
+        def write(progress: Progress) -> tuple[str, ...]:
             def draw(function: Callable[[], Any]) -> Any:
                 return self._jobs.call_in_poll(function, progress)
 
-            report.write_report(project, path, progress, run=number, draw=draw)
+            return report.write_report(project, path, progress, run=number, draw=draw)
 
-        self._write("the report", path, write)
+        self._write("the report", path, write, warnings=lambda notes: notes)
 
     def model(self, folder: Path, run: Run) -> None:
         self._workspace.training.warm_up()
@@ -68,7 +57,7 @@ class Outputs:
 
     def table(self, what: str, path: Path, make: Callable[[], pd.DataFrame], *inputs: str) -> None:
         kept = [*inputs, self._workspace.ledger.project.path]
-        self._write(what, path, lambda _: report.write_table(make(), path, kept))
+        self._write(what, path, lambda progress: report.write_table(make(), path, kept, progress))
 
     def settings(self, path: Path, settings: Settings) -> None:
         kept = [self._workspace.draft.origin, self._workspace.ledger.project.path]
@@ -79,29 +68,16 @@ class Outputs:
 
         self._write("the settings", path, write)
 
-    def _write(self, what: str, path: Path, work: Callable[[Progress], object], after: str = "") -> None:
-        def written(_: object) -> None:
-            self._workspace.notices.say(f"Wrote {what} to {path.name}.", "good", "Open", lambda: self.reveal(path))
+    def _write(
+        self,
+        what: str,
+        path: Path,
+        work: Callable[[Progress], object],
+        after: str = "",
+        warnings: Callable[[Any], Sequence[str]] = lambda result: (),
+    ) -> None:
+        def written(result: object) -> None:
+            text = " ".join([f"Wrote {what} to {path.name}.", *(notes := warnings(result))])
+            self._workspace.notices.say(text, "warning" if notes else "good", "Open", lambda: self.reveal(path))
 
         self._jobs.queue(OUTPUTS, Job(work, written, title=f"Writing {what}", after=after))
-
-    def predict(self, path: str, run: Run) -> None:
-        project = self._workspace.ledger.project
-        self.prediction = asked = Prediction(run, path)
-
-        def answer(result: Predicted | None = None, problem: WorkbenchError | None = None) -> None:
-            if self.prediction is asked:
-                is_answer = (result or problem) and project is self._workspace.ledger.project
-                self.prediction = Prediction(run, path, result, problem) if is_answer else None
-
-        self._workspace.training.warm_up()
-        self._workspace.go_to("Predict")
-        job = Job(
-            lambda progress: predict(project, run.number, path, progress),
-            answer,
-            lambda problem: answer(problem=problem),
-            f"Predicting {Path(path).name}",
-            after=TENSORFLOW,
-            ended=answer,
-        )
-        self._jobs.queue(OUTPUTS, job)

@@ -17,6 +17,7 @@ from workbench.ui.state.jobs import Job, Jobs
 from workbench.ui.state.ledger import PROJECT, Contents, Ledger
 from workbench.ui.state.notices import Notices
 from workbench.ui.state.outputs import Outputs
+from workbench.ui.state.predicting import Predicting
 from workbench.ui.state.training import Training
 
 _OPENING, _VERSIONS = "opening", "versions"
@@ -28,7 +29,7 @@ class Workspace:
         self.draft = Draft(jobs)
         self.ledger = Ledger.unnamed(jobs)
         self.training = Training(self)
-        self.outputs = Outputs(self)
+        self.outputs, self.predicting = Outputs(self), Predicting(self)
         self.tab = "Data"
         self.at_start = True  # the start page is showing
         self._retired: list[Ledger] = []
@@ -84,7 +85,7 @@ class Workspace:
         self.training.is_watched = False
         self._retired.append(self.ledger)
         self.ledger, self.at_start = ledger, True
-        self.outputs.prediction = None
+        self.predicting.clear()
         self.draft.clear()
 
     def save_as(self, path: Path) -> None:
@@ -163,9 +164,13 @@ class Workspace:
             retired = self._retired.pop()
             self.jobs.queue(PROJECT, Job(lambda _: retired.close()))
 
+    @property
+    def is_busy(self) -> bool:
+        return any(one.is_busy for one in (self.training, self.predicting, self.outputs))
+
     def stop(self) -> None:
-        self.training.stop()
-        self.outputs.stop()
+        for one in (self.training, self.predicting, self.outputs):
+            one.stop()
 
     def close(self) -> None:
         """Call once the jobs have finished."""

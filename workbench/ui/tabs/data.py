@@ -134,7 +134,8 @@ class DataTab(Pages):
         draft, run = self.workspace.draft, self.workspace.ledger.run
         source, dataset = draft.checked.source, draft.checked.dataset
         first = "Pictures" if source and source.main.images is not None else "Columns"
-        pages = [first] * bool(source or not draft.checked.problem) + ["Rows and import"]
+        pages = [first] * bool(source or not draft.checked.problem)
+        pages += ["Rows and import"] * bool(first == "Columns" or (source and source.main.layout))
         if self._kind.changed(draft.origin, pages):
             self.segments.offer(pages)
         if source and self._opened.changed(draft.origin):

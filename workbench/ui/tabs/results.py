@@ -11,8 +11,8 @@ from workbench.diagnosis.metrics import score
 from workbench.experiments.prediction import held_out
 from workbench.project import Project
 from workbench.report import sections
-from workbench.report.blocks import Block, Figure, Table, Text, figure
-from workbench.results import METRIC_NAMES, Assessment, Decision, Run, Scored
+from workbench.report.blocks import Block, Figure, Shown, Table, Text, figure
+from workbench.results import Assessment, Decision, Run, Scored
 from workbench.ui.tabs.base import BlocksPage, Context, RunTab, RunView
 from workbench.ui.tabs.rows_behind import Pick, RowsBehind
 from workbench.ui.tabs.threshold import ThresholdBar
@@ -46,6 +46,15 @@ def _at_threshold(run: Run, threshold: float | None) -> Run:
     return replace(
         run, assessment=Assessment(assessment.target, decision, train, validation, assessment.verdict, train_dev)
     )
+
+
+def _narrowed(metrics: Table) -> Table:
+    """Only the last column, validation, keeps its intervals, so that the panel has room for it."""
+
+    def bare(cell: Shown | None) -> Shown | None:
+        return cell and replace(cell, text=cell.text.partition(" (")[0])
+
+    return replace(metrics, rows=[(name, *map(bare, others), last) for name, *others, last in metrics.rows])
 
 
 class Overview(RunView):
@@ -99,11 +108,7 @@ class Overview(RunView):
         self.shown = run
         self._side.setCurrentIndex(0)
         blocks = sections.metric_blocks(run)[1:]
-        tables = [block for block in blocks if isinstance(block, Table)]
-        if not run.assessment.target.classes:  # a squared loss is too long for the panel, and RMSE says the same
-            tables = [
-                replace(one, rows=[line for line in one.rows if line[0] != METRIC_NAMES["loss"]]) for one in tables
-            ]
+        tables = [_narrowed(block) for block in blocks if isinstance(block, Table)]
         figures_first = [*tables, *(block for block in blocks if not isinstance(block, Table))]
         self.metrics.show_blocks(figures_first + sections.class_blocks(run.assessment.validation.scores))
 
@@ -128,16 +133,14 @@ class Curves(BlocksPage):
         return _has_learned(run) and bool(run.assessment.target.classes)
 
     def blocks(self, project: Project, run: Run) -> list[Block]:
-        target, decision, predictions = (
-            run.assessment.target,
-            run.assessment.decision,
-            run.assessment.validation.predictions,
-        )
-        return figure(
+        target, decision = run.assessment.target, run.assessment.decision
+        predictions = run.assessment.validation.predictions
+        drawn = (
             charts.roc_chart(target, predictions, decision),
             charts.precision_recall_chart(target, predictions, decision),
             charts.calibration_chart(target, predictions),
         )
+        return [Figure([replace(chart, height=380) for chart in drawn], across=3)]
 
 
 class Mistakes(RunView):
@@ -156,11 +159,7 @@ class Ranking(BlocksPage):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.top, self.export = count_box("Rows in the list", 100), button("Export the ranked list…", self._export)
-        words = (
-            label("The top", "muted"),
-            self.top,
-            label("unseen rows", "muted"),
-        )
+        words = label("with the top", "muted"), self.top, label("unseen rows", "muted")
         self.lines.insertLayout(0, row(self.export, *words, STRETCH))
         self.chart = ThemedChart()
         self.across.addWidget(self.chart, 1)

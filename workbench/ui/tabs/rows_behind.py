@@ -11,6 +11,7 @@ from workbench.experiments.prediction import rows_behind
 from workbench.experiments.stored import dataset_of
 from workbench.project import Project
 from workbench.results import Array, Run
+from workbench.ui.tabs.answers import Answers, answers_first
 from workbench.ui.tabs.base import Context, View
 from workbench.ui.widgets.basic import Elided, column, row
 from workbench.ui.widgets.chart import ThemedChart
@@ -20,17 +21,7 @@ from workbench.wording import counted
 Pick = tuple[int, int] | int | None  # a cell of the confusion matrix, one prediction, or every mistake
 
 
-def answers_first(frame: pd.DataFrame, target: str) -> pd.DataFrame:
-    """On screen, the prediction stands before the many columns that it was made from."""
-    start = frame.columns.get_loc("prediction")
-    answers = list(frame.columns[start:])
-    leading = [name for name in ("row", target) if name in frame.columns[:start]] + (
-        answers if len(answers) < 6 else answers[:1]
-    )
-    return frame[list(dict.fromkeys([*leading, *frame.columns]))]
-
-
-def _behind(project: Project, run: Run, pick: Pick) -> tuple[str, pd.DataFrame | Chart]:
+def _behind(project: Project, run: Run, pick: Pick) -> tuple[str, Answers | Chart]:
     dataset, assessment = dataset_of(project, run), run.assessment
     target, predictions = assessment.target, assessment.validation.predictions
     if isinstance(pick, tuple):
@@ -44,7 +35,7 @@ def _behind(project: Project, run: Run, pick: Pick) -> tuple[str, pd.DataFrame |
         positions, title = np.array([pick]), "The row behind that point"
     if run.data.image_shape and not isinstance(pick, int):
         return "", cell_images_chart(dataset, assessment, *pick) if pick else mistakes_chart(dataset, assessment)
-    return title, answers_first(rows_behind(dataset, run, predictions, positions), target.name)
+    return title, answers_first(rows_behind(dataset, run, predictions, positions), target)
 
 
 class RowsBehind(View):
@@ -57,14 +48,14 @@ class RowsBehind(View):
         self.setLayout(column(self.bar, self._stack, spacing=0, grow=1))
 
     def look_up(self, project: Project, run: Run, pick: Pick) -> None:
-        self._show(("", pd.DataFrame()))
+        self._show(("", Answers(pd.DataFrame(), {})))
         self.fetch(lambda: _behind(project, run, pick), self._show)
 
-    def _show(self, found: tuple[str, pd.DataFrame | Chart]) -> None:
+    def _show(self, found: tuple[str, Answers | Chart]) -> None:
         title, content = found
         self.title.setText(title)
         if isinstance(content, Chart):
             self.images.show_chart(content)
         else:
-            self.table.show_frame(content)
+            self.table.show_frame(content.frame, content.formats)
         self._stack.setCurrentIndex(isinstance(content, Chart))

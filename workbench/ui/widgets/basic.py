@@ -45,12 +45,17 @@ def plain_caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def repolish(widget: QWidget) -> None:
+    """Have the style sheet's rules worked out anew."""
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
 def restyle(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet reads."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
+        repolish(widget)
 
 
 def label(text: str = "", role: str = "") -> QLabel:

@@ -74,6 +74,7 @@ class _Table(Table):
                 lambda line: _sortable(block.value(line, position)),
                 one.numeric,
                 lambda line: block.tone(line, position),
+                cell_tip=lambda line: block.tip(line, position),
             )
 
         self.block = block

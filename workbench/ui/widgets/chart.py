@@ -15,5 +15,12 @@ class ThemedChart(ChartView):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
+        self._follow_theme()
+
+    def showEvent(self, event: object) -> None:
+        self._follow_theme()
+        super().showEvent(event)
+
+    def _follow_theme(self) -> None:
         if self._is_built and self.theme is not look.chart_theme():
             self.set_theme(look.chart_theme())

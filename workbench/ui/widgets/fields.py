@@ -8,28 +8,11 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSizePolicy, QSpinBox, QWidget
 
 from workbench.errors import WorkbenchError
+from workbench.report.sections.cells import choice_name
 from workbench.settings import Setting, Settings
 from workbench.settings.text import describe_changes
 from workbench.ui.state.form import Form
 from workbench.ui.widgets.basic import Callout, Seen, Slot, button, column, label, paragraph, plain_tip, restyle, row
-
-_CHOICE_NAMES = {
-    **{name.lower(): name for name in ("ReLU", "ELU", "SELU", "GELU", "SiLU", "AdamW", "RMSprop", "SGD", "XLA")},
-    "leaky_relu": "Leaky ReLU",
-    "lecun_normal": "LeCun normal",
-    "lecun_uniform": "LeCun uniform",
-    "minmax": "Min-max",
-    "kfold": "k folds",
-    "holdout": "Repeated hold-out",
-    "split": "Validation rows",
-    "binary": "Two classes",
-    "multiclass": "Many classes",
-    "regression": "A number",
-}
-
-
-def choice_name(value: str) -> str:
-    return _CHOICE_NAMES.get(value) or value.replace("_", " ").capitalize()
 
 
 class Choice(QComboBox):

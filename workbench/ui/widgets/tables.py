@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from workbench.ui.state.jobs import Job, Jobs
 from workbench.ui.widgets.basic import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
+Formats = Mapping[int, Callable[[Any], str]]  # how to write a frame's columns, by position
 # As plain numbers, since views ask for roles thousands of times in one repaint.
 _DISPLAY, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
     Qt.ItemDataRole[name + "Role"].value for name in ("Display", "Edit", "ToolTip", "TextAlignment", "Foreground")
@@ -36,6 +38,7 @@ class Column:
     colour: Callable[[Any], str] | None = None  # a name from `look`, or nothing
     edit: Callable[[Any, str], object] | None = None
     tip: str = ""
+    cell_tip: Callable[[Any], str] = lambda record: ""
 
 
 class RecordModel(QAbstractTableModel):
@@ -79,8 +82,8 @@ class RecordModel(QAbstractTableModel):
         if role == _COLOUR and (colour := self.columns[index.column()].colour):
             return look.colour(name) if (name := colour(self.records[index.row()])) else None
         if role == _TIP:
-            text = self.text(index.row(), index.column())
-            return plain_tip(text if len(text) > 24 else self.columns[index.column()].tip)
+            one, text = self.columns[index.column()], self.text(index.row(), index.column())
+            return plain_tip(one.cell_tip(self.records[index.row()]) or (text if len(text) > 24 else one.tip))
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
@@ -103,6 +106,23 @@ class RecordModel(QAbstractTableModel):
         return True
 
 
+class _FrameColumns(Sequence[Column]):
+    """Each is made when it is first looked at, since a frame may have thousands."""
+
+    def __init__(self, frame: pd.DataFrame, formats: Formats) -> None:
+        self._frame, self._formats, self._made = frame, formats, dict[int, Column]()
+
+    def __len__(self) -> int:
+        return self._frame.shape[1]
+
+    def __getitem__(self, position: Any) -> Any:
+        if position not in self._made:
+            name, show = str(self._frame.columns[position]), self._formats.get(position, _cell)
+            values = self._frame.iloc[:, position].array
+            self._made[position] = Column(name, lambda row: show(values[row]), is_number=values.dtype.kind in "iuf")
+        return self._made[position]
+
+
 class FrameModel(RecordModel):
     """Its records are row positions. A million of them are sorted on a worker."""
 
@@ -110,14 +130,9 @@ class FrameModel(RecordModel):
         super().__init__(parent)
         self._jobs, self._frame = jobs, pd.DataFrame()
 
-    def show_frame(self, frame: pd.DataFrame) -> None:
-        values = cache(lambda position: frame.iloc[:, position].array)
-
-        def column(position: int, name: object, kind: Any) -> Column:
-            return Column(str(name), lambda row: _cell(values(position)[row]), is_number=kind.kind in "iuf")
-
+    def show_frame(self, frame: pd.DataFrame, formats: Formats) -> None:
         self._frame, self._sorting = frame, (-1, Qt.SortOrder.AscendingOrder)
-        self.fill([column(position, *one) for position, one in enumerate(frame.dtypes.items())], range(len(frame)))
+        self.fill(_FrameColumns(frame, formats), range(len(frame)))
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         lane, frame = f"sorting {id(self)}", self._frame
@@ -130,6 +145,8 @@ class FrameModel(RecordModel):
 
 
 def _order(values: pd.Series, ascending: bool) -> np.ndarray:
+    with suppress(ValueError, TypeError):  # numbers that are held as typed, where 9 would follow 10
+        values = pd.to_numeric(values.astype(object)) if values.dtype.kind == "O" else values
     if isinstance(values.dtype, pd.CategoricalDtype):
         values = values.cat.reorder_categories(values.cat.categories.sort_values())
     return values.reset_index(drop=True).sort_values(ascending=ascending, kind="stable").index.to_numpy()
@@ -183,16 +200,16 @@ class Table(QTableView):
         self.updateGeometries()
         self.verticalScrollBar().setValue(position)
 
-    def show_frame(self, frame: pd.DataFrame | None) -> None:
+    def show_frame(self, frame: pd.DataFrame | None, formats: Formats | None = None) -> None:
         assert isinstance(self.rows, FrameModel)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.rows.show_frame(pd.DataFrame() if frame is None else frame)
+        self.rows.show_frame(pd.DataFrame() if frame is None else frame, formats or {})
         self._fit_columns(None, _WIDEST)
 
     def _fit_columns(self, stretch: int | None, widest: int) -> None:
         """From a few rows, where Qt would measure a thousand."""
         model, width, header = self.rows, self.fontMetrics().horizontalAdvance, self.horizontalHeader()
-        count, fitted = len(model.records), model.columns[:_MOST_FITTED]
+        count, fitted = len(model.records), list(islice(model.columns, _MOST_FITTED))
         sample = range(0, count, max(1, count * len(fitted) // 200))
         for position, one in enumerate(fitted):
             texts = [one.title, *(model.text(row, position) for row in sample)]

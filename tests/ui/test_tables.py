@@ -1,0 +1,29 @@
+import pandas as pd
+import pytest
+
+from workbench.results import Target
+from workbench.ui.tabs.answers import answers_first
+from workbench.ui.widgets.tables import _order
+
+
+def first_row(frame, target):
+    shown = answers_first(pd.DataFrame(frame, index=[0]), target)
+    return [(name, shown.formats.get(at, str)(shown.frame.iloc[0, at])) for at, name in enumerate(shown.frame)]
+
+
+def test_many_classes_show_the_confidence_even_beside_a_column_of_that_name():
+    shares = {"probability_a": 0.1, "probability_b": 0.654321, "probability_c": 0.245679}
+    found = first_row({"confidence": 7, "y": "a", "prediction": "b", **shares}, Target("y", "multiclass", tuple("abc")))
+    assert found[:4] == [("y", "a"), ("prediction", "b"), ("confidence", "65.4%"), ("confidence", "7")]
+
+
+def test_two_classes_show_the_positive_probability_and_a_number_is_rounded():
+    frame = {"x": 1, "prediction": "no", "probability_no": 0.9, "probability_yes": 0.1}
+    assert first_row(frame, Target("y", "binary", ("no", "yes"), 1))[1] == ("probability_yes", "10.0%")
+    assert first_row({"x": 1, "prediction": 2979.054177}, Target("y", "regression"))[0] == ("prediction", "2,979.1")
+
+
+@pytest.mark.parametrize("kind", [object, "str", "category"])
+def test_numbers_held_as_text_sort_as_numbers(kind):
+    assert list(_order(pd.Series(["10", None, "9", "-1.5"], dtype=kind), True)) == [3, 2, 0, 1]
+    assert list(_order(pd.Series(["b", "10", "a"], dtype=kind), True)) == [1, 2, 0]

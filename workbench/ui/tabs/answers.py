@@ -1,0 +1,40 @@
+"""Predicted rows as the window shows them: the answer and how sure it is, before the columns it was made from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.charts.spec import show_number
+from workbench.experiments.prediction import TRAINED_FLAG
+from workbench.results import Target
+from workbench.ui.widgets.tables import Formats
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    frame: pd.DataFrame
+    formats: Formats
+
+
+def answers_first(frame: pd.DataFrame, target: Target) -> Answers:
+    """`frame` has the input's columns, then the prediction and each class's probability."""
+    start = frame.columns.get_loc("prediction")
+    shares = [f"probability_{name}" for name in target.classes]
+    leading = [*(name for name in ("row", target.name) if name in frame.columns[:start]), "prediction"]
+    at = len(leading)
+    leading += [] if target.positive is None else [shares[target.positive]]
+    leading += [TRAINED_FLAG] * (TRAINED_FLAG in frame.columns[start:])
+    shown = frame[list(dict.fromkeys([*leading, *frame.columns]))]
+    if not target.classes:
+        return Answers(shown, {at - 1: lambda value: show_number(value, digits=5)})
+    if target.positive is None:
+        shown = pd.concat([shown.iloc[:, :at], _confidence(frame, shares), shown.iloc[:, at:]], axis="columns")
+    named = set(shares)
+    percents = [at, *(position for position, name in enumerate(shown.columns) if name in named)]
+    return Answers(shown, dict.fromkeys(percents, "{:.1%}".format))
+
+
+def _confidence(frame: pd.DataFrame, shares: list[str]) -> pd.Series:
+    """Among many classes, the predicted one is the likeliest."""
+    return pd.Series(np.max(frame[shares].to_numpy(), axis=1), frame.index, name="confidence")
