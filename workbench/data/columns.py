@@ -64,9 +64,9 @@ def recoded(codes: Array, labels: list[str]) -> pd.Categorical:
 
 
 def prefixes(column: pd.Series) -> pd.Categorical:
-    """Each value less its last part: S01_1 gives S01, and so does S01a."""
+    """Each value less its last part: S01_1 gives S01, and so do S01a and S01_1.wav."""
     labels = as_labels(column)
-    last_part = re.compile(r"(?<=.)[\W_]+[^\W_]+$|(?<=\d)[^\W\d_]+\d*$")
+    last_part = re.compile(r"(?:(?<=.)[\W_]+[^\W_]+|(?<=\d)[^\W\d_]+\d*)(?:\.[A-Za-z][A-Za-z\d]{2,3})?$")
     return recoded(labels.codes, [last_part.sub("", level, count=1) for level in labels.categories.tolist()])
 
 

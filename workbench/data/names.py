@@ -5,7 +5,7 @@ import unicodedata
 
 _TYPOGRAPHY = str.maketrans("−–—‘’“”", "---''\"\"", "\u200b\ufeff")
 _KEYS = {"id", "uid", "uuid", "guid", "key", "index", "idx", "serial", "unnamed", "编号", "序号"}
-_NUMBERINGS = {"no", "nr", "num", "number", "code", "ref", "name", "#"}
+_NUMBERINGS = {"no", "nr", "nbr", "num", "number", "code", "ref", "name", "#"}
 _SUBJECTS = {
     *("subject", "patient", "participant", "person", "user", "customer", "client", "speaker", "student"),
     *("employee", "member", "household", "account", "device", "author", "writer", "player", "animal"),

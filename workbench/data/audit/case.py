@@ -41,6 +41,13 @@ class Case:
         return values[~np.isnan(values)]
 
 
+@record
+class Leak:
+    columns: tuple[str, ...]
+    exact: bool  # it holds in every training row; any other is only suspected
+    evidence: str
+
+
 def unexplained(x: Array, y: Array, *, ordered: bool) -> tuple[float, float]:
     """How much `y` differs between rows that are neighbours in `x`, as a share of how much it does between any two.
 

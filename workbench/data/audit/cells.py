@@ -10,11 +10,24 @@ from workbench.data.columns import number_text
 from workbench.results import Array, Finding
 from workbench.wording import counted, listed
 
-_CODES = {-1, -9, -200, *(sign * (10**digits - 1) for digits in range(2, 10) for sign in (1, -1)), -99.9, -999.9, 999.9}
+_CODES = {
+    -1,
+    -9,
+    -200,
+    *(sign * (10**digits - 1) for digits in range(2, 10) for sign in (1, -1)),
+    -99.9,
+    -99.99,
+    -999.9,
+    -999.99,
+    -9999.9,
+    999.9,
+    9999.9,
+}
 
 
 def missing_codes(case: Case) -> Iterator[Finding]:
-    numbers = [name for name in case.features if case.table.kinds[name] == "number"]
+    used = case.features if case.target.classes else (*case.features, case.target.name)
+    numbers = [name for name in used if case.table.kinds[name] == "number"]
     suspects: dict[float, dict[str, int]] = defaultdict(dict)
     for name in numbers:
         if _CODES.isdisjoint(_ends(case.present(name, case.sample))):

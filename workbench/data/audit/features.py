@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.data.audit.case import Case
-from workbench.data.audit.leaks import Leak, find_leaks
+from workbench.data.audit.case import Case, Leak
+from workbench.data.audit.leaks import find_leaks
 from workbench.data.columns import find_column
 from workbench.data.edits import with_powers
 from workbench.data.formulas import inputs_of, name_and_formula

@@ -1,29 +1,18 @@
 """Find columns that give the target away. An exact leak holds in every training row; any other is only suspected."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
-from workbench.data.audit.case import Case, unexplained
+from workbench.data.audit.case import Case, Leak, unexplained
+from workbench.data.audit.sums import formula_leaks
 from workbench.data.columns import row_hashes
 from workbench.data.names import names_a_subject, names_an_id
 from workbench.results import Array
-from workbench.wording import listed
 
 # The share of the target that one column may leave unexplained and still be suspected. Honest columns of easy data
 # come close to these, so only a column that mirrors the classes one for one gets more room.
 _SUSPECT_NUMBER, _SUSPECT_CLASS, _SUSPECT_MIRROR = 0.015, 0.035, 0.12
-_MOST_TERMS = 6
-_ROUNDING = 1e-3  # what a formula may miss by, in standard deviations of the target
-
-
-@dataclass(frozen=True)
-class Leak:
-    columns: tuple[str, ...]
-    exact: bool
-    evidence: str
+_SUSPECT_DERIVED = 0.001  # the share of a column that the target may leave unexplained
 
 
 def find_leaks(case: Case, names: list[str]) -> list[Leak]:
@@ -34,11 +23,12 @@ def find_leaks(case: Case, names: list[str]) -> list[Leak]:
     rows = case.sample[np.sort(first)] if len(first) >= 50 else case.sample
     y = case.y[rows] if case.target.classes else pd.Series(case.y[rows]).rank().to_numpy()
     enough = 4 + np.log(len(names))  # the more columns, the likelier a fluke
-    single = [leak for name in names if (leak := _single(case, name, rows, y, enough))]
+    by_y = rows[np.argsort(y, kind="stable")]
+    single = [leak for name in names if (leak := _single(case, name, rows, y, enough) or _derived(case, name, by_y))]
     leaks = [leak for leak in single if leak.exact]
-    if not case.target.classes:
+    if case.table.kinds[case.target.name] == "number":
         taken = {leak.columns[0] for leak in leaks}
-        leaks += _formulas(case, [n for n in names if case.table.kinds[n] == "number" and n not in taken], rows)
+        leaks += formula_leaks(case, [n for n in names if case.table.kinds[n] == "number" and n not in taken], rows)
     taken = {name for leak in leaks for name in leak.columns}
     suspects = [leak for leak in single if leak.columns[0] not in taken]
     # Where most columns predict the target by themselves, the problem is simply easy.
@@ -75,6 +65,20 @@ def _single(case: Case, name: str, rows: Array, y: Array, enough: float) -> Leak
     return Leak((name,), False, f"{name} alone accounts for {share} of the variation in {target}.")
 
 
+def _derived(case: Case, name: str, by_y: Array) -> Leak | None:
+    """A column worked out from a number target, such as its square or its band, though it doesn't fix the target."""
+    if case.target.classes or names_an_id(name) or len(x := case.present(name, by_y)) < 100:
+        return None
+    levels, ranks, counts = np.unique(x, return_inverse=True, return_counts=True)
+    if len(levels) < 3:  # a flag such as "closed" can honestly go with sales of 0
+        return None
+    are_bands = np.count_nonzero(np.diff(ranks)) < len(levels) <= len(x) / 10 and np.sort(counts)[-3] >= 10
+    is_curve = case.table.kinds[name] == "number" and np.mean(np.diff(ranks) ** 2) <= 2 * _SUSPECT_DERIVED * ranks.var()
+    if not (are_bands or (is_curve and len(levels) > len(x) / 10)):
+        return None
+    return Leak((name,), False, f"{name} follows from {case.target.name}, as if it were worked out from it.")
+
+
 def _marker(case: Case, name: str, x: Array, y: Array) -> str | None:
     """Evidence that the column is empty or zero for just one of two classes, as a refund is for those who stay."""
     for state, marks in (("empty", np.isnan), ("0", np.logical_not)):
@@ -86,53 +90,3 @@ def _marker(case: Case, name: str, x: Array, y: Array) -> str | None:
             ):
                 return f"{name} is {state} in exactly those training rows where {case.target.name} is {text}."
     return None
-
-
-def _formulas(case: Case, names: list[str], rows: Array) -> Iterator[Leak]:
-    """A plain sum is bookkeeping, and so exact. Weighted sums and products can be honest laws, and are suspected."""
-    if len(names) < 2:
-        return
-    x, y, target = np.column_stack([case.values(name, rows) for name in names]), case.y[rows], case.target.name
-    filled = np.isnan(x).mean(axis=0) <= 0.2
-    while weights := _exact_fit(x, y, filled):
-        columns, signs = tuple(names[index] for index in weights), np.round(list(weights.values()))
-        total = sum(sign * case.values(name, case.training) for name, sign in zip(columns, signs, strict=True))
-        misses = np.abs(case.y[case.training] - total) > 10 * _ROUNDING * y.std()
-        if (np.abs(signs) == 1).all() and not misses.any():
-            terms = sorted(zip(signs, columns, strict=True), key=lambda term: -term[0])
-            formula = " ".join(f"{'+' if sign > 0 else '−'} {name}" for sign, name in terms).removeprefix("+ ")
-            yield Leak(columns, True, f"{formula} = {target} in every training row.")
-        else:
-            yield Leak(columns, False, f"{target} is a weighted sum of {listed(columns, _MOST_TERMS)}.")
-        filled[list(weights)] = False
-    if (positive := y > 0).mean() > 0.5:
-        x, y = x[positive], y[positive]
-        filled &= ~(x <= 0).any(axis=0)
-        if weights := _exact_fit(np.log(x, where=filled, out=np.zeros_like(x)), np.log(y), filled):
-            columns = tuple(names[index] for index in weights)
-            yield Leak(columns, False, f"{target} is a product or ratio of {listed(columns, _MOST_TERMS)}.")
-
-
-def _exact_fit(x: Array, y: Array, usable: Array) -> dict[int, float]:
-    """The weights of a few usable columns that reproduce `y`, if there are such, found by forward selection."""
-    indices = np.flatnonzero(usable)
-    complete = ~np.isnan(x[:, indices]).any(axis=1)
-    rows = np.flatnonzero(complete)[:500]
-    if len(indices) < 2 or len(rows) < 15 or not y[rows].std():
-        return {}
-    x, y = x[np.ix_(rows, indices)], y[rows] - y[rows].mean()
-    x = x - x.mean(axis=0)
-    scales = np.linalg.norm(x, axis=0)
-    rest, residual, chosen = x / np.where(scales > 0, scales, 1), y, []
-    tolerance = _ROUNDING * np.linalg.norm(y)
-    for _ in range(min(2 * _MOST_TERMS, len(rows) // 3)):
-        lengths = np.maximum(np.linalg.norm(rest, axis=0), 1e-6)
-        chosen.append(best := int(np.argmax(np.abs(residual @ rest) / lengths)))
-        direction = rest[:, best] / lengths[best]
-        residual = residual - direction * (direction @ residual)
-        rest -= np.outer(direction, direction @ rest)
-        if np.linalg.norm(residual) <= tolerance:
-            weights = np.linalg.lstsq(x[:, chosen], y)[0]
-            terms = {int(indices[i]): w for i, w in zip(chosen, weights, strict=True) if abs(w) * scales[i] > tolerance}
-            return dict(sorted(terms.items())) if 2 <= len(terms) <= _MOST_TERMS else {}
-    return {}

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.data.audit.case import Case, unexplained
-from workbench.data.columns import prefixes
+from workbench.data.columns import as_floats, prefixes
 from workbench.data.names import names_a_subject, names_a_time, names_an_id
-from workbench.results import Finding, Part
+from workbench.results import Array, Finding, Part
 from workbench.wording import counted
 
 _FEW_GROUPS = 20
@@ -20,7 +20,7 @@ def repeated_subjects(case: Case) -> Iterator[Finding]:
         return
     names = [name for name, kind in case.table.kinds.items() if kind != "date" and name != case.target.name]
     for name in sorted(names, key=lambda name: not names_a_subject(name)):
-        if (by_prefix := _prefix_groups(case, name)) or _subjects(case, name):
+        if (by_prefix := _prefix_groups(case, name)) or _subjects(case, name) or _runs(case, name):
             column = case.table.frame[name].iloc[case.training]
             groups = len(pd.Series(prefixes(column) if by_prefix else column).dropna().unique())
             shared = "prefixes" if by_prefix else "values"
@@ -44,6 +44,22 @@ def _subjects(case: Case, name: str) -> bool:
     return not (values % 1).any() and fewest <= len(pd.unique(values)) <= len(values) / 1.2
 
 
+def _runs(case: Case, name: str) -> bool:
+    """Whether many labels each fill one run of rows with alike targets, whatever the column is called."""
+    if case.table.kinds[name] != "category":
+        return False
+    values = case.present(name, case.training[:_PREFIX_ROWS])
+    labels, runs = len(pd.unique(values)), 1 + np.count_nonzero(np.diff(values))
+    if not _FEW_GROUPS <= labels <= len(values) / 2 or runs > 1.2 * labels:
+        return False
+    return _have_alike_targets(case, case.values(name, case.sample), case.sample)
+
+
+def _have_alike_targets(case: Case, groups: Array, rows: Array) -> bool:
+    left, weight = unexplained(groups, case.y[rows], ordered=False)
+    return left < 0.6 and weight >= 10
+
+
 def _prefix_groups(case: Case, name: str) -> bool:
     """Whether unique names fall into groups by prefix, with alike targets or numbered takes such as _1, _2, _3."""
     if case.table.kinds[name] in ("number", "date"):
@@ -55,9 +71,9 @@ def _prefix_groups(case: Case, name: str) -> bool:
     starts = prefixes(column)
     if not 5 <= len(starts.categories) <= len(rows) / 1.5:
         return False
-    left, weight = unexplained(np.where(starts.codes < 0, np.nan, starts.codes), case.y[rows], ordered=False)
+    are_alike = _have_alike_targets(case, as_floats(starts), rows)
     endings = {whole[len(start) :] for whole, start in zip(column, starts, strict=True) if isinstance(whole, str)}
-    return (left < 0.6 and weight >= 10) or len(endings) <= min(20, 3 * len(rows) / len(starts.categories))
+    return are_alike or len(endings) <= min(20, 3 * len(rows) / len(starts.categories))
 
 
 def weak_groups(case: Case) -> Iterator[Finding]:
@@ -100,7 +116,8 @@ def time_order(case: Case) -> Iterator[Finding]:
             steps = np.diff(case.present(name, case.training))
             forward, back = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
             # A few steps against the flow are late entries, or the start of another series.
-            if forward + back >= 10 and min(forward, back) <= (0.05 * (forward + back) if kind == "date" else 0):
+            is_telling = forward + back >= (3 if len(steps) >= 50 else 10)
+            if is_telling and min(forward, back) <= (0.05 * (forward + back) if kind == "date" else 0):
                 yield Finding(
                     "time_order",
                     f"The rows are in order of {name}. A random split lets the network see the neighbours of each"

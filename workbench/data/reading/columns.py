@@ -35,6 +35,7 @@ from workbench.settings import Kind, Settings
 from workbench.wording import counted, listed
 
 _MOST_CATEGORIES = 50  # with more than this, a column whose values mostly differ is text
+_LARGEST = 1e150  # beyond this a square overflows, and a value stands for infinity
 _CODE = re.compile(r"\n(0\d+|-?\d{16,})(?=\n)")
 
 
@@ -157,7 +158,7 @@ class Typist:
             values = np.where(coded, np.nan, values) if coded.any() else values
         if values.dtype.kind == "i":
             return values
-        if (infinite := np.isinf(values)).any():
+        if (infinite := (values > _LARGEST) | (values < -_LARGEST)).any():
             message = f"{name} has {counted(infinite.sum(), 'infinite value')}, counted as missing."
             self.findings.append(Finding("infinite_values", message, columns=(name,)))
             values = np.where(infinite, np.nan, values)
