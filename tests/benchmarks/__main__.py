@@ -16,6 +16,7 @@ GROUPS = (
     "memory",
     "files",
     "projects",
+    "features",
     "scaling",
     "window",
     "fixes",

@@ -1,22 +1,15 @@
-import subprocess
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import workbench
+from tests.benchmarks import timing
 from tests.benchmarks.timing import seconds, table, timed
 from workbench.project import Project
 
 
 def command(*words):
-    return seconds(
-        timed(
-            lambda: subprocess.run(
-                [sys.executable, "-m", "workbench", *map(str, words)], check=True, capture_output=True
-            )
-        )[0]
-    )
+    return seconds(timing.command(*words))
 
 
 def measure():

@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import subprocess
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 
@@ -27,6 +29,11 @@ def timed(work):
     began = time.perf_counter()
     result = work()
     return time.perf_counter() - began, result
+
+
+def command(*words):
+    line = [sys.executable, "-m", "workbench", *map(str, words)]
+    return timed(lambda: subprocess.run(line, check=True, stdout=subprocess.DEVNULL))[0]
 
 
 def in_new_process(function, *arguments):
