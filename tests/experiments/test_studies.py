@@ -110,6 +110,12 @@ def test_rescoring_takes_the_flattery_out_of_the_best_of_many():
     assert np.mean([one.rescored.value for one in studies]) == pytest.approx(0.5, abs=0.04)
 
 
+def test_a_winner_on_many_rows_is_rescored_on_one_fold_only():
+    plan = {"kind": "search", "space": {"l2": "0,1"}}
+    study = study_on(line(60_000), plan, epochs=1, batch_size=512, engine="graph", split="90/10")
+    assert (len(study.trials), study.rescored.value) == (3, pytest.approx(0.11, abs=0.02))
+
+
 def test_a_stopped_study_resumes_without_repeating_trials(monkeypatch, tmp_path):
     progress, ran, real, lock = Progress(), [], runner.run_trial, threading.Lock()
 

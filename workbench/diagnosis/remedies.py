@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.diagnosis.verdict import is_high
-from workbench.results import Advice, Changes, DataSummary, Finding, Verdict
+from workbench.results import Advice, Changes, DataSummary, Finding, Part, Verdict
 from workbench.settings import Settings
 
 _MOST_ADVICE = 7
 _WIDEST = 1024
+_MOST_ROWS_FOR_POWERS = 100_000
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,9 @@ def _optimizer(case: Case) -> list[Changes]:
 
 @remedy("Squares and products", "bias", "They hand the network curves and interactions ready-made.")
 def _more_features(case: Case) -> list[Changes]:
-    return [{"degree": 2}] if case.settings.degree == 1 and 0 < case.features("number") <= 20 else []
+    # With plenty of rows the network finds these itself, and the added columns would fill memory.
+    suits = 0 < case.features("number") <= 20 and case.data.count(Part.TRAIN) <= _MOST_ROWS_FOR_POWERS
+    return [{"degree": 2}] if case.settings.degree == 1 and suits else []
 
 
 @remedy("Batch norm", "bias", "Rescaling inside the network helps its layers learn at the same pace.")

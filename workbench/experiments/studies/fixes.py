@@ -50,6 +50,8 @@ class _Round:
             self._train([(one, changes) for one in ranked[_REFINED:] for changes in one.strengths[1:]], deadline)
 
     def _train(self, attempts: list[tuple[Remedy, Changes]], deadline: float) -> None:
+        if self._runner.seconds >= deadline:
+            return  # even checking a remedy is slow on large data
         attempts = [
             (remedy, changes) for remedy, changes in attempts if self._is_new(changes) and self._can_train(changes)
         ]
@@ -71,11 +73,8 @@ class _Round:
         def work(one: Settings) -> float:
             epochs = one.epochs or 1
             epochs = min(epochs, 5 * (one.patience or 1)) if one.early_stopping else epochs
-            return (
-                one.members
-                * epochs
-                * (layout_of(self._runner.dataset, one).row_cost + _STEP_COST / (one.batch_size or 1))
-            )
+            row_cost = layout_of(with_features(self._runner.dataset, one), one).row_cost
+            return one.members * epochs * (row_cost + _STEP_COST / (one.batch_size or 1))
 
         turns = ceil(len(self._folds) / self._runner.workers)
         return turns * self.trial_seconds * work(settings) / work(self.start.settings)

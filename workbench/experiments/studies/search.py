@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import prod
+from math import ceil, prod
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from workbench.settings.text import show_value
 from workbench.wording import percent, percent_range
 
 _LARGEST_GRID = 10_000
+_RESCORED_ROWS = 10_000  # more would hardly narrow the interval
 _ASKED_TOGETHER = 4  # fixed, so that what the sampler proposes doesn't depend on the number of workers
 
 
@@ -96,9 +97,10 @@ def _rescore(runner: Runner, board: _Leaderboard, folds: list[Fold]) -> None:
         except WorkbenchError as error:
             runner.update(notes=(*runner.study.notes, f"The winner could not be re-scored. {error}"))
             return
+        inner = inner[: ceil(_RESCORED_ROWS / len(inner[0].score))]
         runner.expected += len(inner)
         ((_, pooled),) = runner.evaluate([runner.study.best], inner)
-        rescored, how = pooled.candidate.validation, "by cross-validation on the training rows"
+        rescored, how = pooled.candidate.validation, "on held-back training rows"
     else:
         rescored, how = board.cross_picked_error(), "on folds that had no say in the choice"
     check = f"A winner's own score is partly luck, so it was scored again {how}: {percent_range(rescored)}."
