@@ -158,3 +158,21 @@ def test_rows_in_time_order_are_offered_a_split_by_time():
     assert by_time.rows(Part.TEST).tolist() == list(range(320, 400))
     assert by_time.summary.count(Part.TRAIN_DEV) == 24
     assert not findings(prepared(table.sample(frac=1, random_state=0)), "time_order")
+
+
+@pytest.mark.parametrize("values", [np.log(AMOUNT / 20) ** 2, pd.qcut(AMOUNT, 4).astype(str)])
+def test_a_column_worked_out_from_the_target_is_suspected(values):
+    (finding,) = findings(prepared(table_with(AMOUNT, made=values)), "target_leak")
+    assert (finding.columns, finding.severity) == (("made",), "warning")
+
+
+def test_parts_of_a_small_whole_number_are_a_leak():
+    first, second = PIECES % 4
+    dataset = prepared(table_with(first + second, first=first, second=second))
+    assert (dataset.target.task, dataset.features) == ("multiclass", ("a", "b"))
+
+
+@pytest.mark.parametrize("name", ["S{0}", "S{0}_take{1}.wav"])
+def test_subjects_are_found_under_any_name(name):
+    table = table_with(np.repeat(CLASSES[:40], 10), who=[name.format(*divmod(row, 10)) for row in range(ROWS)])
+    assert len(np.unique(remedied(prepared(table), "repeated_subject").groups)) == 40

@@ -55,6 +55,15 @@ def test_the_target_is_found_by_position_or_guessed():
     assert prepared(table.drop(columns="Label").assign(same=1)).target.name == "last"
 
 
+@pytest.mark.parametrize(
+    ("names", "target"),
+    [("status a b", "status"), ("status a price", "price"), ("is_fraud a b", "is_fraud"), ("x y depth", "depth")],
+)
+def test_names_guide_the_guess_at_the_target(names, target):
+    table = table_with(np.linspace(0, 1, 40)).set_axis(names.split(), axis=1)
+    assert prepared(table).target.name == target
+
+
 def test_rows_without_a_target_are_left_out_and_counted():
     dataset = prepared(table_with([0, 1, None] * 10))
     assert dataset.rows(Part.UNUSED).tolist() == list(range(2, 30, 3))

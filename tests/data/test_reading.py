@@ -2,6 +2,7 @@
 
 import gzip
 import sys
+import zipfile
 from datetime import date, datetime
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from workbench.data.reading import from_frame, limits, read_cells, read_table, retype
+from workbench.data.reading import body, decoding, from_frame, limits, read_cells, read_table, retype
 from workbench.errors import WorkbenchError
 from workbench.settings import Settings
 
@@ -65,6 +66,16 @@ ROWS = "Ann,31,900.5 / Bob,45,700 / Cy,27,810"
         (f",X1,X2 / name,age,pay / {ROWS}", {"lines_above"}),
         (f"name,age,pay / ----,---,--- / {ROWS}", {"units_row"}),
         ("name,age,pay / Ann,31,900.5 / Bob,45,700 / Subtotal,76,1600.5 / Cy,27,810", {"totals_row"}),
+        (f"name,age,pay / -,-,- / {ROWS}", {"units_row"}),
+        (f"name,age,pay / Who,How old,What pay / text,years,EUR / {ROWS}", {"units_row"}),
+        ('"name,""age"",pay" / "Ann,31,900.5" / "Bob,45,700" / "Cy,27,810"', set()),
+        ("name,age,pay;; / Ann,31,900.5;; / Bob,45,700;; / Cy,27,810;;", set()),
+        ("name\tage\tpay / Ann\t31\t900.5 / Bob\t\t45\t700 / Cy\t27\t810", set()),
+        (f"name,age,pay / {ROWS} / ------------", {"comment_rows"}),
+        (
+            "name,age,pay / Ann,31,900.5 / Second half / name,age,pay / Bob,45,700 / Cy,27,810",
+            {"comment_rows", "repeated_header"},
+        ),
         (f"# name,age,pay / {ROWS}", set()),
         (f"name,age,pay / ,years,EUR / {ROWS}", {"units_row"}),
         (f"name,age,pay / {ROWS} / Total,103,2410.5", {"totals_row"}),
@@ -107,6 +118,13 @@ def test_layouts_give_the_same_table_and_say_what_was_left_out(read, text, said)
         ("home town   age / New York    31 / Rio         45 / Los Angeles  27", ["home town", "age"], 3),
         ('text\ty / "Hi there\t1 / fine\t0 / so "so"\t1 / ok\t0', ["text", "y"], 4),
         ('note,y / "one\ntwo, three",1 / four,0', ["note", "y"], 2),
+        ('id,note,y / 1,"a, b, c\nd, e",0 / 2,"f, g,\nh, i",1', ["id", "note", "y"], 2),
+        ('note,y / "a \\"b, c\\" d",0 / e,1', ["note", "y"], 2),
+        ("a,b,c,d / SKY,1,2,3,4 / SKY,5,6,7,9", ["column_1", "a", "b", "c", "d"], 2),
+        ("area,item,n / North,a,1 / North,b,2 / North Total,,3 / South,a,4", ["area", "item", "n"], 3),
+        ("id,x / 1,5 / 2,7 / 3,6 / 4,6 / Mean,6 / Max,7", ["id", "x"], 4),
+        ("name,x / Ann,5 / Bob,7 / Max,7", ["name", "x"], 3),
+        ("-,-,- / -,-,- / +,-,- / +,+,- / -,+,- / +,-,+", ["column_1", "column_2", "column_3"], 6),
         ("name,age / Ann,unclear / Bob,3 / Cy,4 / Di,5 / Ed,6", ["name", "age"], 5),
         ("brand,price / Total,3 / Shell,4 / Total,5", ["brand", "price"], 3),
         ("name,age,pay / Ann,1,2 / Bob,3,4 / Cy,,", ["name", "age", "pay"], 3),
@@ -131,6 +149,14 @@ def test_renaming_is_said_and_a_guessed_header_can_be_flipped(read):
         (["1.234,50", "1.000", "0,5"], [1234.5, 1000, 0.5]),
         (["1\u202f234,5", "1'000"], [1234.5, 1000]),
         (["$1,200.00", "($35.10)", "-$4", "5-", "−6"], [1200, -35.1, -4, -5, -6]),
+        (["$5.25", "$ -"], [5.25, 0]),
+        ([f"{n}.5 kg" for n in range(12)], [n + 0.5 for n in range(12)]),
+        (["36 months", "60 months"], ["36 months", "60 months"]),
+        ([f"{n}:30" for n in range(60)], [n + 0.5 for n in range(60)]),
+        ([*"12345", *(f"{n}.350" for n in range(1, 6))], [*range(1, 6), *range(1350, 6000, 1000)]),
+        (["yes", "Yes.", "yes", "etc."], ["yes", "yes", "yes", "etc."]),
+        (["20210403T101500", "Sat Apr  3 10:15:00 PDT 2021"], [datetime(2021, 4, 3, 10, 15)] * 2),
+        (["3rd Sept 2021", "Sep. 3, 2021, 9:05 AM"], [datetime(2021, 9, 3), datetime(2021, 9, 3, 9, 5)]),
         (["45%", "7.5 %"], [45, 7.5]),
         (["１２", "1e3", "inf"], [12, 1000, None]),
         (["007", "07", "7"], ["007", "07", "7"]),
@@ -165,6 +191,33 @@ def test_a_guess_is_said_and_its_remedy_flips_it(read, cells, code, guess, flipp
     table = column_of(read, cells)
     assert values(table)["x"][0] == guess
     assert values(column_of(read, cells, **finding(table, code).remedy))["x"][0] == flipped
+
+
+@pytest.mark.parametrize("day", [44289, 20210403])
+def test_day_numbers_are_dates_only_under_the_name_of_one(read, day):
+    table = read(f"SaleDate,steps_per_day,month / {day},{day},04 / ,{day},11")
+    assert values(table) == {"SaleDate": [datetime(2021, 4, 3), None], "steps_per_day": [day] * 2, "month": [4, 11]}
+    assert values(retype(table, finding(table, "numbers_as_dates").remedy["kinds"]))["SaleDate"][0] == 44289
+
+
+def test_a_later_file_with_other_units_or_thousands_is_warned_of(read):
+    like = read("net_pay,fee / 1200,$1.5 / 900,$2")
+    table = read("Net Pay,fee / 1.250,€3", like=like)
+    assert values(table) == {"net_pay": [1250], "fee": [3]}
+    assert {"ambiguous_decimal", "unit_differs"} <= {one.code for one in table.findings}
+
+
+@pytest.mark.parametrize("stray", ["", '5" disk'])
+def test_a_file_in_many_pieces_reads_as_in_one(read, monkeypatch, stray):
+    rows = [f'{row},{row if row < 25 else row + 0.5},"a\nb",{"07" if row == 28 else 7}' for row in range(30)]
+    text = "\n".join(["n,x,note,code", f"0,0,{stray},7", *rows, "", ""])
+    whole = read(text)
+    for module, name in ((decoding, "BLOCK"), (body, "_PIECE"), (body, "_PIECE_PER_COLUMN")):
+        monkeypatch.setattr(module, name, 10)
+    monkeypatch.setattr("workbench.data.reading.text.SAMPLE_LINES", 20)
+    pieces = read(text)
+    assert (values(pieces), pieces.findings) == (values(whole), whole.findings)
+    assert typed_cells(pieces)["code"].tolist() == values(whole)["code"]
 
 
 def test_missing_markers(read):
@@ -325,6 +378,17 @@ def test_a_cell_merged_downwards_fills_its_rows(tmp_path):
         sheet.write_column("B1", ["sales", 1, 2, 3])
         sheet.merge_range("A2:A3", "North")
     assert values(read_table(path, Settings()))["region"] == ["North", "North", "South"]
+
+
+def test_open_document(tmp_path):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    lines = f"name,age,pay / {ROWS}".split(" / ")
+    rows = "".join(f"<table:table-row>{''.join(map(cell, line.split(',')))}</table:table-row>" for line in lines)
+    with zipfile.ZipFile(path := tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Staff">{rows}</table:table>')
+    assert values(read_table(path, Settings())) == PEOPLE
 
 
 def test_a_far_off_cell_is_refused_before_the_sheet_is_loaded(tmp_path):

@@ -94,3 +94,20 @@ def test_folder_of_pictures(tmp_path):
     assert (flat.frame.to_dict("list"), flat.images.shape) == ({"file": ["1.png", "2.bmp"]}, (2, 8, 8, 3))
     with pytest.raises(WorkbenchError, match="no subfolders"):
         read_table(tmp_path / "cat", Settings())
+
+
+def test_train_and_test_folders(tmp_path):
+    for name in ("test/cat", "train/cat", "train/dog"):
+        (tmp_path / name).mkdir(parents=True)
+        Image.new("L", (8, 8)).save(tmp_path / name / "1.png")
+    table = read_table(tmp_path, Settings())
+    assert table.frame["label"].tolist() == ["cat", "dog", "cat"]
+    assert table.official_test.tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize("axes", [(0, 1, 2, 3), (0, 3, 1, 2)])
+def test_colour_pixels_by_pixel_or_by_channel(tmp_path, axes):
+    images = IMAGES[:, :8, :8, None] // 16 + np.array([0, 60, 240], np.uint8)
+    frame = pd.DataFrame(images.transpose(axes).reshape(6, -1)).add_prefix("pixel").assign(label=LABELS)
+    frame.to_csv(path := tmp_path / "colour.csv", index=False)
+    assert np.array_equal(read_table(path, Settings()).images, images)

@@ -4,12 +4,14 @@ import io
 from contextlib import suppress
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench.data.reading import read_cells, read_table
+from workbench.data.reading.numbers import parse_number, parse_numbers
 from workbench.errors import WorkbenchError
 from workbench.settings import Settings
 
@@ -83,6 +85,18 @@ def test_any_table_in_any_dialect_comes_back(path, columns, dialect):
         expected = [pd.Timestamp(value) if isinstance(value, date) else value for value in column]
         assert [None if pd.isna(value) else value for value in table.frame[name]] == expected
     assert read_cells(path, table).to_numpy().tolist() == rows
+
+
+FIGURES = [*"0019,,..-() $%e\n", "123", "000", "Rs. ", "EUR ", "１", "€", "inf"]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.lists(st.sampled_from(FIGURES), max_size=6).map("".join), min_size=20, max_size=20))
+def test_many_figures_are_parsed_as_each_is_alone(texts):
+    for decimal in ("point", "comma"):
+        np.testing.assert_array_equal(
+            parse_numbers(texts * 10, decimal)[:20], [parse_number(one, decimal) for one in texts]
+        )
 
 
 PIECES = [*',,;\t|"  \n\n\n\r#-.(%\0é', "1", "2.5", "007", "1,5", "1e999", "a", "NA", "Total", "3/4/2021", "2021-13-01"]

@@ -1,8 +1,6 @@
 """Image sets that are stored as arrays: IDX files or an .npz."""
 
 import re
-import zipfile
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -81,7 +79,7 @@ def read_npz(path: Path, like: Table | None) -> Table:
                 (np.asarray(arrays[names[x]]), np.asarray(arrays[names[y]]) if y in names else None, "test" in x)
                 for x, y in pairs
             ]
-    except (EOFError, MemoryError, OSError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # NumPy reads an array's header as Python source, which can fail in any way
         raise WorkbenchError(f"{path.name} is damaged, or holds Python objects instead of plain arrays.") from error
     if not parts:
         raise WorkbenchError(

@@ -115,7 +115,10 @@ def _parsed(texts: list[str], layout: str) -> Array:
 
 def _in_layout(texts: list[str], layout: str) -> Array:
     dates = pd.to_datetime(np.array(texts, object), format=layout, errors="coerce", cache=False)
-    return dates.to_numpy("datetime64[us]")
+    values = dates.to_numpy("datetime64[us]")
+    return np.where(
+        values < np.datetime64("0001"), np.datetime64("NaT"), values
+    )  # pandas takes a year 0, Python doesn't
 
 
 def could_be_dates(numbers: Array) -> bool:

@@ -65,6 +65,8 @@ def detect_format(path: Path) -> Format:
     with opened(path) as stream:
         check_bytes(path.name, path.stat().st_size)
         start = stream.read(512)
+        if isinstance(stream, gzip.GzipFile) and start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15")):
+            raise WorkbenchError(f"{path.name} is gzipped, and holds something other than text. Unpack it first.")
         if start.startswith(b"PK\x03\x04"):
             return _zip_format(path)
     for signature, what in _NOT_TABLES.items():

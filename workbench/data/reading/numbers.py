@@ -74,14 +74,19 @@ def parse_numbers(texts: list[str], decimal: str) -> Array:
     # A first 0 stays in the shape, since 0,123 has no thousands.
     codes, shapes = pd.factorize(np.array(_FIRST_ZERO.sub(b"\1", data).translate(_SHAPES).split(b"\0"), object))
     meant = np.array([parse_number(shape.decode(), decimal) for shape in shapes])
-    bare = np.array([parse_number(figures, "point") for figures in _figures_of(b"\0".join(shapes), decimal)])
-    is_plain = (np.abs(meant) == bare) & np.array([not _POWER.search(shape) for shape in shapes])
-    values, quick = meant[codes], is_plain[codes]
+    values, quick = meant[codes], np.array([_digits_suffice(shape, decimal) for shape in shapes])[codes]
     figures = compress(_figures_of(data, decimal), quick.tolist())
     values[quick] = np.copysign(np.fromiter(map(float, figures), np.float64), values[quick])
     rest = np.flatnonzero(~quick & ~np.isnan(values))
     values[rest] = [parse_number(texts[at], decimal) for at in rest.tolist()]
     return values
+
+
+def _digits_suffice(shape: bytes, decimal: str) -> bool:
+    text, (figures,) = shape.decode(), _figures_of(shape, decimal)
+    has_other_digits = any(one.isnumeric() and not one.isascii() for one in text)
+    is_same = abs(parse_number(text, decimal)) == parse_number(figures, "point")
+    return is_same and not has_other_digits and not _POWER.search(shape)
 
 
 def _figures_of(data: bytes, decimal: str) -> list[str]:

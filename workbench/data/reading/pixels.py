@@ -35,8 +35,8 @@ def as_images(table: Table, like: Table | None) -> Table:
     if not shape or not is_fit or not (wanted or max(one.max() for one in columns) >= 250):
         return table
     stacked = np.array([one.astype(np.uint8) for one in columns]).T
-    if shape[2] == 3 and _is_planar(stacked):
-        stacked = stacked.reshape(-1, 3, *shape[:2]).transpose(0, 2, 3, 1)
+    by_pixel, by_channel = stacked.reshape(-1, *shape), stacked.reshape(-1, shape[2], *shape[:2]).transpose(0, 2, 3, 1)
+    images = np.ascontiguousarray(min(by_pixel, by_channel, key=_roughness))
     rest = replace(table, frame=table.frame[others], kinds={name: table.kinds[name] for name in others}, formats={})
     rest = retype(rest, dict.fromkeys(others, "category"))
     if like and len(others) == 1 and not table.layout.get("header", True):
@@ -46,7 +46,6 @@ def as_images(table: Table, like: Table | None) -> Table:
     finding = Finding(
         "pixel_columns", f"Read {len(pixels):,} columns as images of {shape[0]} × {shape[1]} pixels.", "note"
     )
-    images = np.ascontiguousarray(stacked.reshape(-1, *shape))
     return replace(rest, images=images, findings=(*rest.findings, finding), placement=None)
 
 
@@ -61,8 +60,6 @@ def _beside_label(table: Table) -> list[str]:
     return names[:-1] if likeness(names[-1]) > likeness(names[0]) else names[1:]
 
 
-def _is_planar(pixels: Array) -> bool:
-    """Whether all the red comes first: then neighbouring columns are neighbouring pixels, alike at every step."""
-    steps = np.abs(np.diff(pixels[:200].astype(np.int16))).mean(0)
-    by_phase = [steps[phase::3].mean() for phase in range(3)]
-    return bool(max(by_phase) < 1.15 * min(by_phase))
+def _roughness(images: Array) -> float:
+    """How much neighbouring pixels differ, which is least when the colours are put together the right way."""
+    return sum(float(np.abs(np.diff(images[:200].astype(np.int16), axis=axis)).mean()) for axis in (1, 2))

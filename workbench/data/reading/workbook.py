@@ -30,7 +30,7 @@ def read_workbook(path: Path, settings: Settings, like: Table | None) -> Grid:
         sheets = tuple(one.name for one in about)
         shown = [one.name for one in about if one.visible == type(one.visible).Visible]
         given = _named_sheet(path, sheets, settings.sheet, like)
-        candidates = [book.get_sheet_by_name(name, load_merged_cells=True) for name in ([given] if given else shown)]
+        candidates = [_loaded(book, name) for name in ([given] if given else shown)]
         if not (candidates := [sheet for sheet in candidates if sheet.height]):
             raise WorkbenchError(f"Sheet {given} of {path.name} is empty." if given else f"{path.name} is empty.")
         sheet = max(candidates, key=lambda one: _promise(one, like))
@@ -50,6 +50,15 @@ def read_workbook(path: Path, settings: Settings, like: Table | None) -> Grid:
     columns = [as_cells(pd.Series(cells, dtype=object)) for cells in zip(*body, strict=True)]
     layout = {"sheet": sheet.name, "header": bool(head.names), "skip_rows": skipped + head.start}
     return Grid(columns, head.names, layout, findings, skipped + head.body, sheets=sheets)
+
+
+def _loaded(book: Any, name: str) -> Any:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in OpenDocument
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _fill_merged(rows: list[list[Any]], sheet: Any, first_row: int) -> int:
