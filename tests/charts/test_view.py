@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QImage, QTextDocumentFragment, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
+from workbench.charts.names import without_shared_ends
 from workbench.charts.pictures import image_grid
 from workbench.charts.results import confusion_chart
 from workbench.charts.spec import Axis, Band, Bars, Chart, Line, Points, Rule, Whiskers
@@ -158,3 +159,23 @@ def test_long_class_names_leave_room_for_the_matrix(view, size):
     view.show_chart(matrix([f"{'a very long name ' * 8}{at}" for at in range(size)]))
     assert view.frame.plot.width() > 0.45 * view.width()
     assert view.frame.plot.height() > 0.45 * view.height()
+
+
+@pytest.mark.parametrize(
+    ("names", "short"),
+    [
+        (["Dispute over line A (open)", "Dispute over line B2 (open)"], ["…A…", "…B2…"]),
+        (["sensor_reading_1", "sensor_reading_12"], ["…1", "…12"]),
+        (["very high", "very high risk"], ["…high", "…high risk"]),
+        (["a cat", "a dog", ""], ["a cat", "a dog", ""]),
+    ],
+)
+def test_shared_ends_are_dropped_by_whole_words(names, short):
+    assert without_shared_ends(names) == short
+
+
+def test_names_that_differ_only_in_the_middle_stay_apart_on_both_axes(view):
+    view.show_chart(matrix([f"Billing dispute about line {one} of the standard contract" for one in "ABCDE"]))
+    assert [text for _, text in view.frame._x_ticks] == [f"…{one}…" for one in "ABCDE"]
+    assert [texts for _, texts in view.frame._y_ticks] == [[f"…{one}…"] for one in "ABCDE"]
+    assert "Billing dispute about line B" in view.hit(QPointF(spot(view, 1, 1))).text

@@ -5,7 +5,7 @@ import pytest
 from workbench.experiments.compare import compare
 from workbench.report import sections
 from workbench.report.blocks import Callout, Figure, Table, Text
-from workbench.report.document import Scope
+from workbench.report.scope import Scope
 from workbench.report.sections.cells import metric_cell
 from workbench.report.sections.terms import METRIC_MEANINGS
 from workbench.results import METRIC_NAMES, ClassScores, Decision, Estimate, LayerCheck, Scores, Study

@@ -13,6 +13,7 @@ from workbench.settings import StudyPlan
 from workbench.ui.actions import TABS
 from workbench.ui.tabs.base import RunView
 
+SEED, STEPS = int(os.environ.get("WORKBENCH_TEST_SEED", 0)), int(os.environ.get("WORKBENCH_TEST_STEPS", 300))
 SAMPLES = ("moons:size=120", "curve", "wine", "no such file.csv")
 TYPED = {"l2": ("0", "1e-3", "-1", ""), "epochs": ("2", "6", "x"), "split": ("70/30", "60/20/20", "100/0")}
 COMMANDS = ("train",) * 9 + (
@@ -50,7 +51,7 @@ def check_that_each_view_shows_the_selected_run(driver):
 
 
 def test_no_order_of_actions_crashes_hangs_or_shows_the_wrong_run(windows, dialogs, tmp_path):
-    chance = random.Random(int(os.environ.get("WORKBENCH_TEST_SEED", 0)))
+    chance = random.Random(SEED)
     driver = windows()
     space, menus, saved = driver.space, driver.window.menus, []
 
@@ -81,6 +82,11 @@ def test_no_order_of_actions_crashes_hangs_or_shows_the_wrong_run(windows, dialo
         dialogs.path = tmp_path / name
         menus[command].trigger()
 
+    def predict():
+        dialogs.path = tmp_path / "rows.csv"
+        dialogs.path.write_text("x1,x2,x,y\n1,2,3,4\n0,1,2,3\n")
+        menus["predict"].trigger()
+
     def change_project():
         if saved and chance.random() < 0.6:
             driver.window.open(chance.choice(saved))
@@ -105,11 +111,13 @@ def test_no_order_of_actions_crashes_hangs_or_shows_the_wrong_run(windows, dialo
         type_a_setting: 2,
         open_data: 1.5,
         write_a_file: 0.7,
+        predict: 0.7,
         change_project: 0.5,
+        lambda: menus[chance.choice(["dark", "light"])].trigger(): 0.3,
     }
     open_data()
     runs_seen = set()
-    for action in chance.choices(list(weights), list(weights.values()), k=300):
+    for action in chance.choices(list(weights), list(weights.values()), k=STEPS):
         action()
         pause(chance.choice([0, 0, 0.01, 0.03]))
         check_that_each_view_shows_the_selected_run(driver)

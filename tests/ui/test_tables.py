@@ -1,9 +1,12 @@
 import pandas as pd
 import pytest
 
+from workbench.report import blocks
 from workbench.results import Target
 from workbench.ui.tabs.answers import answers_first
-from workbench.ui.widgets.tables import _order
+from workbench.ui.widgets.blocks import BlocksView
+from workbench.ui.widgets.table_models import _order
+from workbench.ui.widgets.tables import Table
 
 
 def first_row(frame, target):
@@ -27,3 +30,14 @@ def test_two_classes_show_the_positive_probability_and_a_number_is_rounded():
 def test_numbers_held_as_text_sort_as_numbers(kind):
     assert list(_order(pd.Series(["10", None, "9", "-1.5"], dtype=kind), True)) == [3, 2, 0, 1]
     assert list(_order(pd.Series(["b", "10", "a"], dtype=kind), True)) == [1, 2, 0]
+
+
+def test_long_names_give_way_to_the_figures_beside_them(qtbot):
+    qtbot.addWidget(view := BlocksView())
+    columns = [blocks.Column("Class"), blocks.Column("Recall", numeric=True)]
+    view.show_blocks([blocks.Table(columns, [("a long name " * 9, 0.123456)])])
+    view.setFixedWidth(260)
+    view.show()
+    table = view.findChild(Table)
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    assert table.columnWidth(1) > table.fontMetrics().horizontalAdvance("0.123456")

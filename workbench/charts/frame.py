@@ -1,11 +1,13 @@
 """Everything around the marks: title, legend and axes. It is laid out by measuring, and is all plain text."""
 
+from collections.abc import Sequence
 from math import ceil, sqrt
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
+from workbench.charts.names import without_shared_ends
 from workbench.charts.scales import Scale
 from workbench.charts.spec import Bars, Cells, Chart, Key, Line, Points, Role, Tiles, Values
 from workbench.charts.theme import Theme
@@ -95,6 +97,9 @@ class Frame:
         where = Qt.TextElideMode.ElideRight if at_end else Qt.TextElideMode.ElideMiddle
         return (metrics or self.metrics).elidedText(" ".join(text.split()), where, width + 1)
 
+    def _told_apart(self, names: Sequence[str], width: float) -> Sequence[str]:
+        return without_shared_ends(names) if any(self.width_of(name) > width for name in names) else names
+
     def _two_lines(self, text: str, width: float) -> list[str]:
         words = text.split()
         if self.width_of(text) <= width or len(words) < 2:
@@ -120,8 +125,9 @@ class Frame:
     def _lay_out_legend(self, top: float) -> float:
         keys = [key for mark in self.chart.marks if (key := _key_of(mark))]
         x, row, right = float(_PAD), 0, self.bounds.width() - _PAD
-        for key in keys:
-            text = self.fitted(key.name, right - 2 * _SWATCH if len(keys) < 5 else max(right / 3, 140))
+        room = right - 2 * _SWATCH if len(keys) < 5 else max(right / 3, 140)
+        for key, name in zip(keys, self._told_apart([key.name for key in keys], room), strict=True):
+            text = self.fitted(name, room)
             width = _SWATCH + 4 + self.width_of(text)
             if x + width > right and x > _PAD:
                 x, row = _PAD, row + 1
@@ -135,11 +141,12 @@ class Frame:
         chart, width, line = self.chart, self.bounds.width(), self.line
         bottom = self.bounds.height() - _PAD - (line + 4) * (bool(chart.x.label) + (not chart.x.hidden))
         y_room = 0.36 * width if chart.y.categories else width
+        y_names = self._told_apart(chart.y.categories, y_room)
 
         def y_labels() -> tuple[list[tuple[float, list[str]]], float]:
             found = self.y.ticks(int((bottom - top) / (0.7 * line if chart.y.categories else 1.8 * line)))
             fit = self._two_lines if bottom - top > 1.7 * line * len(found) else lambda *given: [self.fitted(*given)]
-            ticks = [(place, fit(text, y_room)) for place, text in found]
+            ticks = [(place, fit(y_names[int(place)] if y_names else text, y_room)) for place, text in found]
             widest = max((self.width_of(text) + _GAP for _, texts in ticks for text in texts), default=0)
             return ticks, _PAD + (line + 4) * bool(chart.y.label) + widest
 
@@ -149,8 +156,9 @@ class Frame:
         right = width - _PAD - (beside if self._has_row_texts else 0 if chart.x.hidden else _PAD)
 
         self._slanted = False
-        if names := chart.x.categories:
-            slot, widest = (right - left) / len(names), max(map(self.width_of, names))
+        if chart.x.categories:
+            slot = (right - left) / len(chart.x.categories)
+            widest = max(map(self.width_of, names := self._told_apart(chart.x.categories, max(slot, 6 * line))))
             self._slanted = widest > slot - 3 and slot < 6 * line and widest > 1.6 * line
             room = (
                 min(widest, 0.28 * self.bounds.height(), sqrt(2) * (left + slot / 2 - 4))
@@ -158,7 +166,7 @@ class Frame:
                 else max(slot - 4, 2 * line)
             )
             ticks = self.x.ticks(int((right - left) / (1.1 * line if self._slanted else min(widest, room) + 2)))
-            self._x_ticks = [(place, self.fitted(text, room)) for place, text in ticks]
+            self._x_ticks = [(place, self.fitted(names[int(place)], room)) for place, _ in ticks]
             bottom -= self._slanted * max(room / sqrt(2) - line / 2, 0)
             self._y_ticks = y_labels()[0]
         else:

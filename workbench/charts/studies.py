@@ -86,6 +86,7 @@ def decomposition_chart(study: Study) -> Chart:
     if not (parts := study.decompositions):
         return Chart(title, note="No resample has been trained yet.")
     loss = Axis("Squared error", low=0) if parts[0].loss == "squared" else Axis("Share of rows", "percent", low=0)
+    note = "With classes, the two needn't add up to the loss" * (parts[0].loss != "squared")
     series = [
         ("Expected loss", "neutral", [one.expected for one in parts]),
         ("Bias, noise included", "bias", [one.bias for one in parts]),
@@ -95,12 +96,12 @@ def decomposition_chart(study: Study) -> Chart:
         texts = [show_number(values[0], loss.unit, 3) for *_, values in series]
         bars = [Bars([row], [0], values, role, tips=[texts[row]]) for row, (_, role, values) in enumerate(series)]
         names = Axis(categories=tuple(name for name, *_ in series))
-        return Chart(title, bars, loss, names, row_texts=texts, height=rows_height(4))
+        return Chart(title, bars, loss, names, note, row_texts=texts, height=rows_height(4))
     x, axis = _along_setting(study)
     marks: list[Mark] = []
     for name, role, values in series:
         marks += [Line(x[: len(parts)], values, role, name), Points(x[: len(parts)], values, role, size=6)]
-    return Chart(title, marks, axis, loss, height=320)
+    return Chart(title, marks, axis, loss, note, height=320)
 
 
 def remedies_chart(study: Study, round: int | None = None) -> Chart:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from workbench.errors import WorkbenchError
 from workbench.progress import Progress
 from workbench.project import Project
-from workbench.report.document import Scope, build_document, summary_blocks
+from workbench.report.document import build_document, summary_blocks
+from workbench.report.scope import Scope
 from workbench.resources import writing
 from workbench.results import Run
 

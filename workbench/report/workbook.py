@@ -12,7 +12,7 @@ from workbench.diagnosis.decision import decide
 from workbench.progress import Progress
 from workbench.report import sections
 from workbench.report.blocks import Block, Bullets, Callout, Code, Table, Text
-from workbench.report.document import Scope
+from workbench.report.scope import Scope
 from workbench.report.tables import MOST_ROWS, open_workbook
 from workbench.results import LABEL_NAMES, MEASURE_NAMES, METRIC_NAMES, Estimate, Run, Scored, Study
 from workbench.settings import STUDY_TITLES, Settings

@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QActionGroup, QColor, QKeySequence
 from PySide6.QtWidgets import QMenuBar, QPushButton, QWidget
 
 from workbench.ui import look
-from workbench.ui.widgets.basic import STRETCH, button, holder, plain_tip, row
+from workbench.ui.widgets.basic import button, plain_tip
+from workbench.ui.widgets.layout import STRETCH, holder, row
 
 TABS = ("Data", "Training", "Results", "Diagnosis", "Studies", "Compare", "Predict")
 

@@ -20,7 +20,7 @@ from workbench.settings.text import as_command, read_toml
 from workbench.training import runtime
 from workbench.ui.actions import TABS
 from workbench.ui.guide import show_guide
-from workbench.ui.start_page import is_in_use, lock_of
+from workbench.ui.locks import is_in_use, lock_of
 from workbench.ui.state.earlier import earlier_work
 from workbench.ui.state.jobs import Job, log_path
 from workbench.ui.state.workspace import Workspace

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from workbench.ui.widgets.basic import STRETCH, button, column, label, paragraph, row
+from workbench.ui.widgets.basic import button, label, paragraph
+from workbench.ui.widgets.layout import STRETCH, column, row
 
 _STEPS = {
     "1  Open data and train": "The target, split and network are guessed. Grey values in the form are automatic: type "

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
@@ -14,36 +14,12 @@ from workbench.data.samples import SAMPLES
 from workbench.resources import ASSETS
 from workbench.ui import look
 from workbench.ui.actions import Actions
+from workbench.ui.locks import is_in_use
 from workbench.ui.widgets.asking import Asker
-from workbench.ui.widgets.basic import (
-    STRETCH,
-    Elided,
-    Slot,
-    button,
-    column,
-    empty_out,
-    holder,
-    label,
-    paragraph,
-    plain_tip,
-    row,
-    scrolled,
-)
+from workbench.ui.widgets.basic import Elided, Slot, button, label, paragraph, plain_tip
+from workbench.ui.widgets.layout import STRETCH, column, empty_out, holder, row, scrolled
 
 _ACROSS, _THUMBNAIL = 3, QSize(52, 52)
-
-
-def lock_of(project: Path) -> QLockFile:
-    """Held by the window that has an unnamed project open. A crash leaves it stale, which frees it."""
-    lock = QLockFile(f"{project}.lock")
-    lock.setStaleLockTime(0)
-    return lock
-
-
-def is_in_use(project: Path) -> bool:
-    is_free = (lock := lock_of(project)).tryLock(0)
-    lock.unlock()
-    return not is_free
 
 
 class Card(QPushButton):

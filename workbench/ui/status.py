@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 from workbench.ui import look
 from workbench.ui.state.jobs import Job, Jobs
 from workbench.ui.state.notices import Notices
-from workbench.ui.widgets.basic import Callout, Elided, Seen, button, holder, label, row
+from workbench.ui.widgets.basic import Callout, Elided, Seen, button, label
+from workbench.ui.widgets.layout import holder, row
 
 _QUIET_SECONDS = 0.15  # work that is over sooner isn't worth a flicker
 _STEPS = 200

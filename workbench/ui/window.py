@@ -19,7 +19,7 @@ from workbench.ui.state.notices import Notices
 from workbench.ui.state.preferences import Preferences
 from workbench.ui.status import NoticeBar, StatusLine
 from workbench.ui.widgets.asking import Asker
-from workbench.ui.widgets.basic import column, holder
+from workbench.ui.widgets.layout import column, holder
 
 if TYPE_CHECKING:
     from workbench.ui.commands import Commands

@@ -17,7 +17,7 @@ from workbench.ui.tabs.predict import PredictTab
 from workbench.ui.tabs.results import ResultsTab
 from workbench.ui.tabs.studies import StudiesTab
 from workbench.ui.tabs.training import TrainingTab
-from workbench.ui.widgets.basic import STRETCH, column, holder, paint_as_panel, row
+from workbench.ui.widgets.layout import STRETCH, column, holder, paint_as_panel, row
 
 _MAKERS: dict[str, Callable[[Context], View]] = dict(
     zip(TABS, (DataTab, TrainingTab, ResultsTab, DiagnosisTab, StudiesTab, CompareTab, PredictTab), strict=True)

@@ -17,7 +17,7 @@ from workbench.report.sections.cells import (
     share_column,
     with_interval,
 )
-from workbench.results import METRIC_NAMES, Assessment, Decision, Predictions, Run, Scores, Target
+from workbench.results import METRIC_NAMES, Assessment, Decision, History, Predictions, Run, Scores, Target
 from workbench.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -26,15 +26,21 @@ if TYPE_CHECKING:
 _ENDINGS = {
     "running": "Training has run for {}.",
     "finished": "Training ran for {}.",
-    "early_stop": "Training stopped early after {}, as validation had stopped improving.",
+    "early_stop": "Training stopped after {}, as validation no longer improved.",
     "stopped": "Training was stopped after {}.",
     "diverged": "Training diverged after {}.",
 }
 
 
+def ending_text(history: History) -> str:
+    if history.ending == "diverged" and not history.epochs:
+        return "Training diverged in its first epoch."
+    return _ENDINGS[history.ending].format(counted(history.epochs, "epoch"))
+
+
 def curve_blocks(run: Run) -> list[Block]:
     history = run.history
-    sentences = [_ENDINGS[history.ending].format(counted(history.epochs, "epoch"))]
+    sentences = [ending_text(history)]
     if history.epochs:
         sentences.append("Both curves are measured at the end of each epoch, with dropout off and no penalty.")
         sentences += [f"They are those of the first of {len(run.members)} networks."] * (len(run.members) > 1)

@@ -10,7 +10,8 @@ from workbench.results import Run
 from workbench.ui import look
 from workbench.ui.actions import Actions
 from workbench.ui.state.workspace import Workspace
-from workbench.ui.widgets.basic import Elided, Seen, button, column, label, paint_as_panel, paragraph, row
+from workbench.ui.widgets.basic import Elided, Seen, button, label, paragraph
+from workbench.ui.widgets.layout import column, paint_as_panel, row
 from workbench.wording import counted, percent_range
 
 

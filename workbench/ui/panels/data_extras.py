@@ -12,19 +12,8 @@ from workbench.errors import WorkbenchError
 from workbench.results import DataSummary, Part
 from workbench.ui import look
 from workbench.ui.state.draft import Draft
-from workbench.ui.widgets.basic import (
-    STRETCH,
-    Callout,
-    Elided,
-    Seen,
-    button,
-    column,
-    empty_out,
-    holder,
-    label,
-    plain_tip,
-    row,
-)
+from workbench.ui.widgets.basic import Callout, Elided, Seen, button, label, plain_tip
+from workbench.ui.widgets.layout import STRETCH, column, empty_out, holder, row
 from workbench.wording import counted, percent
 
 

@@ -8,8 +8,10 @@ from workbench.charts.theme import LABEL_ROLES
 from workbench.results import LABEL_NAMES, RunRow
 from workbench.ui.actions import Actions
 from workbench.ui.state.workspace import Workspace
-from workbench.ui.widgets.basic import STRETCH, Seen, column, label, row
-from workbench.ui.widgets.tables import Column, Table
+from workbench.ui.widgets.basic import Seen, label
+from workbench.ui.widgets.layout import STRETCH, column, row
+from workbench.ui.widgets.table_models import Column
+from workbench.ui.widgets.tables import Table
 
 _ON_A_RUN = ("use_settings", "copy_command", "rename", "annotate", "pin", "average", "run_report", "export_model")
 _SCORE = "Accuracy, or R² where the target is a number"

@@ -11,19 +11,9 @@ from workbench.ui.panels import relevance
 from workbench.ui.panels.data_extras import DataHeading, FeatureChips, SplitBar
 from workbench.ui.state.draft import Draft
 from workbench.ui.widgets.asking import Asker
-from workbench.ui.widgets.basic import (
-    STRETCH,
-    Callout,
-    Seen,
-    button,
-    column,
-    holder,
-    label,
-    plain_caption,
-    row,
-    scrolled,
-)
+from workbench.ui.widgets.basic import Callout, Seen, button, label, plain_caption
 from workbench.ui.widgets.fields import Field, show_problem
+from workbench.ui.widgets.layout import STRETCH, column, holder, row, scrolled
 
 _SECTIONS = ("Data", "Split", "Network", "Training", "Augmentation", "Verdict")
 _MOST_LISTED = 300

@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.charts.spec import show_number
 from workbench.experiments.prediction import TRAINED_FLAG
 from workbench.results import Target
-from workbench.ui.widgets.tables import Formats
+from workbench.ui.widgets.table_models import Formats
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,8 +16,9 @@ from workbench.ui.state.jobs import Job
 from workbench.ui.state.training import TENSORFLOW
 from workbench.ui.state.workspace import Workspace
 from workbench.ui.widgets.asking import Asker
-from workbench.ui.widgets.basic import STRETCH, Invitation, Seen, Segments, column, row, scrolled
+from workbench.ui.widgets.basic import Invitation, Seen, Segments
 from workbench.ui.widgets.blocks import BlocksView
+from workbench.ui.widgets.layout import STRETCH, column, row, scrolled
 
 
 @dataclass(frozen=True)

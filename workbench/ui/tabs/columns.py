@@ -14,7 +14,8 @@ from workbench.ui import look
 from workbench.ui.panels.data_extras import in_formula
 from workbench.ui.state.draft import Draft
 from workbench.ui.widgets.basic import Seen, plain_caption
-from workbench.ui.widgets.tables import Column, Index, Table
+from workbench.ui.widgets.table_models import Column, Index
+from workbench.ui.widgets.tables import Table
 from workbench.wording import percent
 
 _KIND, _ROLE, _SPREAD, _VALUES = 1, 2, 4, 5
@@ -50,14 +51,9 @@ class ColumnTable(Table):
     def refresh(self) -> None:
         checked = self._draft.checked
         if not self.is_editing and self._seen.changed(checked.columns):
-            rows = (
-                checked.dataset.summary.rows
-                if checked.dataset
-                else len(checked.source.main.frame)
-                if checked.source
-                else 0
-            )
-            self.fill(self._columns(rows), checked.columns, stretch=_VALUES, widest=190)
+            as_read = len(checked.source.main.frame) if checked.source else 0
+            rows = checked.dataset.summary.rows if checked.dataset else as_read
+            self.fill(self._columns(rows), checked.columns, stretch=_VALUES, widest=250)
 
     def _columns(self, rows: int) -> list[Column]:
         def faded(one: ColumnSummary) -> str:

@@ -9,8 +9,9 @@ from workbench.project import Project
 from workbench.report.blocks import Block
 from workbench.report.sections import comparison_blocks
 from workbench.ui.tabs.base import Context, View
-from workbench.ui.widgets.basic import STRETCH, Elided, Invitation, Seen, column, holder, row, scrolled
+from workbench.ui.widgets.basic import Elided, Invitation, Seen
 from workbench.ui.widgets.blocks import BlocksView
+from workbench.ui.widgets.layout import STRETCH, column, holder, row, scrolled
 from workbench.wording import listed
 
 _MOST_RUNS = 8

@@ -11,22 +11,11 @@ from workbench.settings import Settings
 from workbench.ui.panels.settings import FieldList
 from workbench.ui.tabs.base import Context, Pages, View
 from workbench.ui.tabs.columns import ColumnTable
-from workbench.ui.widgets.basic import (
-    STRETCH,
-    Callout,
-    Elided,
-    Seen,
-    button,
-    column,
-    empty_out,
-    label,
-    paragraph,
-    row,
-    scrolled,
-)
+from workbench.ui.widgets.basic import Callout, Elided, Seen, button, label, paragraph
 from workbench.ui.widgets.chart import ThemedChart
 from workbench.ui.widgets.fields import show_problem
 from workbench.ui.widgets.findings import finding_callout
+from workbench.ui.widgets.layout import STRETCH, column, empty_out, row, scrolled
 from workbench.ui.widgets.tables import Table
 
 _SIDE_WIDTH, _MOST_FINDINGS, _AUGMENTED = 290, 30, 20

@@ -13,22 +13,10 @@ from workbench.settings import Settings, StudyPlan
 from workbench.settings.text import describe_changes
 from workbench.ui.state.form import Form
 from workbench.ui.tabs.base import BlocksPage, Context, RunTab, RunView
-from workbench.ui.widgets.basic import (
-    STRETCH,
-    Callout,
-    Seen,
-    Slot,
-    button,
-    column,
-    empty_out,
-    holder,
-    label,
-    paragraph,
-    row,
-    scrolled,
-)
+from workbench.ui.widgets.basic import Callout, Seen, Slot, button, label, paragraph
 from workbench.ui.widgets.fields import Choice, Field
 from workbench.ui.widgets.findings import finding_callout
+from workbench.ui.widgets.layout import STRETCH, column, empty_out, holder, row, scrolled
 
 _JUDGING = ("achievable_error", "tolerance")
 # Advice that no setting carries out, by what it addresses.

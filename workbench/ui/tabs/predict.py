@@ -15,21 +15,10 @@ from workbench.ui.state.predicting import Prediction
 from workbench.ui.tabs.answers import Answers, answers_first
 from workbench.ui.tabs.base import Context, View
 from workbench.ui.widgets.asking import TABLE_FILES
-from workbench.ui.widgets.basic import (
-    STRETCH,
-    Elided,
-    Invitation,
-    Seen,
-    button,
-    column,
-    holder,
-    label,
-    paragraph,
-    row,
-    scrolled,
-)
+from workbench.ui.widgets.basic import Elided, Invitation, Seen, button, label, paragraph
 from workbench.ui.widgets.blocks import BlocksView
 from workbench.ui.widgets.fields import Field, count_box
+from workbench.ui.widgets.layout import STRETCH, column, holder, row, scrolled
 from workbench.ui.widgets.tables import Table
 from workbench.wording import counted
 

@@ -17,10 +17,11 @@ from workbench.ui.tabs.base import BlocksPage, Context, RunTab, RunView
 from workbench.ui.tabs.rows_behind import Pick, RowsBehind
 from workbench.ui.tabs.threshold import ThresholdBar
 from workbench.ui.widgets.asking import TABLE_FILES
-from workbench.ui.widgets.basic import STRETCH, Seen, Segments, button, column, label, row, scrolled
+from workbench.ui.widgets.basic import Seen, Segments, button, label
 from workbench.ui.widgets.blocks import BlocksView
 from workbench.ui.widgets.chart import ThemedChart
 from workbench.ui.widgets.fields import count_box
+from workbench.ui.widgets.layout import STRETCH, column, row, scrolled
 
 _MATRICES: dict[str, charts.Shares] = {"Counts": "counts", "Share of actual": "row", "Share of predicted": "column"}
 _SCATTERS = {"Predicted": charts.predicted_chart, "Residuals": charts.residuals_chart}
@@ -118,7 +119,20 @@ class Overview(RunView):
             self._side.setCurrentIndex(1)
 
 
-class FinalTest(BlocksPage):
+class ChartBeside(BlocksPage):
+    """The page's one chart stands beside its tables, not under them."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.chart = ThemedChart()
+        self.across.addWidget(self.chart, 1)
+
+    def show_blocks(self, blocks: list[Block]) -> None:
+        self.chart.show_chart(next((block.charts[0] for block in blocks if isinstance(block, Figure)), None))
+        super().show_blocks([block for block in blocks if not isinstance(block, Figure)])
+
+
+class FinalTest(ChartBeside):
     @staticmethod
     def suits(run: Run) -> bool:
         return run.final is not None
@@ -155,14 +169,12 @@ class Mistakes(RunView):
         self.rows.look_up(self.project, self.run, None)
 
 
-class Ranking(BlocksPage):
+class Ranking(ChartBeside):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.top, self.export = count_box("Rows in the list", 100), button("Export the ranked list…", self._export)
         words = label("with the top", "muted"), self.top, label("unseen rows", "muted")
         self.lines.insertLayout(0, row(self.export, *words, STRETCH))
-        self.chart = ThemedChart()
-        self.across.addWidget(self.chart, 1)
 
     @staticmethod
     def suits(run: Run) -> bool:
@@ -171,11 +183,6 @@ class Ranking(BlocksPage):
     def blocks(self, project: Project, run: Run) -> list[Block]:
         gains = sections.gains_blocks(run.assessment.target, *held_out(project, run))[1:]
         return gains or [Text("There are too few positive rows among the unseen ones to measure gains.")]
-
-    def show_blocks(self, blocks: list[Block]) -> None:
-        """The chart stands beside the table, not under it."""
-        self.chart.show_chart(next((block.charts[0] for block in blocks if isinstance(block, Figure)), None))
-        super().show_blocks([block for block in blocks if not isinstance(block, Figure)])
 
     def _export(self) -> None:
         run = self.run

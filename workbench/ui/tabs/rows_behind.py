@@ -13,8 +13,9 @@ from workbench.project import Project
 from workbench.results import Array, Run
 from workbench.ui.tabs.answers import Answers, answers_first
 from workbench.ui.tabs.base import Context, View
-from workbench.ui.widgets.basic import Elided, column, row
+from workbench.ui.widgets.basic import Elided
 from workbench.ui.widgets.chart import ThemedChart
+from workbench.ui.widgets.layout import column, row
 from workbench.ui.widgets.tables import Table
 from workbench.wording import counted
 

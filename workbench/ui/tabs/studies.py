@@ -15,20 +15,10 @@ from workbench.settings import STUDY_TITLES, Settings
 from workbench.settings.text import describe_changes
 from workbench.ui.tabs.base import Context, View
 from workbench.ui.tabs.study_options import StudyOptions
-from workbench.ui.widgets.basic import (
-    STRETCH,
-    Invitation,
-    Seen,
-    button,
-    column,
-    holder,
-    label,
-    plain_caption,
-    row,
-    scrolled,
-)
+from workbench.ui.widgets.basic import Invitation, Seen, button, label, plain_caption
 from workbench.ui.widgets.blocks import BlocksView
 from workbench.ui.widgets.fields import Choice
+from workbench.ui.widgets.layout import STRETCH, column, holder, row, scrolled
 
 _LIVE_SECONDS = 0.3
 _PICKS = {"cv": "trial", "fixes": "remedy"}  # what a click on a study's chart stands for; else a candidate

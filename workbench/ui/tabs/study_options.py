@@ -10,8 +10,9 @@ from workbench.settings import STUDY_OPTIONS, STUDY_TITLES, Settings, StudyPlan
 from workbench.ui import look
 from workbench.ui.state.form import Form
 from workbench.ui.tabs.base import Context, View
-from workbench.ui.widgets.basic import STRETCH, Callout, button, column, holder, paragraph, plain_tip, row, scrolled
+from workbench.ui.widgets.basic import Callout, button, paragraph, plain_tip
 from workbench.ui.widgets.fields import Choice, Field
+from workbench.ui.widgets.layout import STRETCH, column, holder, row, scrolled
 
 _QUESTIONS = {
     "cv": "How well do the settings in the form really do? Every row outside the test set gets a turn at being unseen.",

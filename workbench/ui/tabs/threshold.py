@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from workbench.diagnosis.decision import Sweep
 from workbench.results import Run
-from workbench.ui.widgets.basic import STRETCH, button, column, label, plain_tip, row
+from workbench.ui.widgets.basic import button, label, plain_tip
 from workbench.ui.widgets.fields import Choice, count_box
+from workbench.ui.widgets.layout import STRETCH, column, row
 
 _STEPS, _PAUSE_MILLISECONDS = 1000, 350
 

@@ -7,18 +7,14 @@ from workbench.charts.spec import Chart
 from workbench.charts.surface import surface_chart
 from workbench.charts.training import loss_chart, metric_chart
 from workbench.experiments.stored import slice_surface
+from workbench.report.sections.results import ending_text
 from workbench.results import Decision, History, LiveRun, Run, Surface, Target
 from workbench.ui.tabs.base import Context, View, no_run_title
-from workbench.ui.widgets.basic import Elided, Invitation, Seen, Segments, column, holder, row
+from workbench.ui.widgets.basic import Elided, Invitation, Seen, Segments
 from workbench.ui.widgets.chart import ThemedChart
 from workbench.ui.widgets.fields import Choice
+from workbench.ui.widgets.layout import column, holder, row
 
-_ENDINGS = {
-    "finished": "Trained for all {epochs:,} epochs",
-    "early_stop": "Stopped early after {epochs:,} epochs",
-    "stopped": "You stopped it after {epochs:,} epochs",
-    "diverged": "Diverged after {epochs:,} epochs",
-}
 _STACKED_FROM = 520  # pixels of height, from which the curves stand one above the other beside the surface
 
 
@@ -132,5 +128,5 @@ class TrainingTab(View):
 def _ending(run: Run, history: History) -> str:
     if run.final:
         return f"These are the curves of run {run.final.source_run}, which set how long the final model was trained."
-    kept = f"; the weights, metrics and verdict come from epoch {history.kept_epoch:,}" * bool(history.kept_epoch)
-    return _ENDINGS.get(history.ending, "").format(epochs=history.epochs) + kept + "."
+    kept = f" The metrics and the verdict come from epoch {history.kept_epoch:,}." * bool(history.kept_epoch)
+    return ending_text(history) + kept

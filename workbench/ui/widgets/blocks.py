@@ -7,15 +7,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from workbench.charts.spec import Chart
 from workbench.report import blocks
-from workbench.ui.widgets.basic import column, paragraph, restyle, row
+from workbench.ui.widgets.basic import paragraph, restyle
 from workbench.ui.widgets.chart import ThemedChart
-from workbench.ui.widgets.tables import Column, Table
+from workbench.ui.widgets.layout import column, row
+from workbench.ui.widgets.table_models import Column
+from workbench.ui.widgets.tables import Table
 
-_TURN_SECONDS, _PATIENCE_MILLISECONDS, _MOST_ROWS = 0.008, 150, 14
+_TURN_SECONDS, _PATIENCE_MILLISECONDS, _MOST_ROWS, _NARROWEST = 0.008, 150, 14, 110
 _TONES = {"good": "good", "warning": "warning", "bad": "error", "muted": "plain"}
 
 
@@ -63,7 +66,7 @@ class _Bullets(QWidget):
 class _Table(Table):
     def __init__(self, view: "BlocksView") -> None:
         super().__init__("Table")
-        self._view = view
+        self._view, self._wanted = view, list[int]()
         self.selectionModel().selectionChanged.connect(self._pick)
 
     def fill_block(self, block: blocks.Table) -> None:
@@ -81,6 +84,23 @@ class _Table(Table):
         self.setAccessibleName(", ".join(one.name for one in block.columns))
         self.fill([shown(*one) for one in enumerate(block.columns)], range(len(block.rows)))
         self.fit_height(_MOST_ROWS)
+        self._wanted = [self.columnWidth(position) for position in range(len(block.columns))]
+        self._squeeze()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._squeeze()
+
+    def _squeeze(self) -> None:
+        """Where room is short, the columns of words give it up, so that the figures stay in view."""
+        spare = [
+            0 if one.is_number else max(width - _NARROWEST, 0)
+            for one, width in zip(self.rows.columns, self._wanted, strict=False)
+        ]
+        share = min(max(sum(self._wanted) - self.viewport().width(), 0) / (sum(spare) or 1), 1)
+        for position, (width, given) in enumerate(zip(self._wanted, spare, strict=False)):
+            if given:
+                self.setColumnWidth(position, width - math.ceil(share * given))
 
     def _pick(self) -> None:
         if self.block.keys and (line := self.selected_record()) is not None:

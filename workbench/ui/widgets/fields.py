@@ -12,7 +12,8 @@ from workbench.report.sections.cells import choice_name
 from workbench.settings import Setting, Settings
 from workbench.settings.text import describe_changes
 from workbench.ui.state.form import Form
-from workbench.ui.widgets.basic import Callout, Seen, Slot, button, column, label, paragraph, plain_tip, restyle, row
+from workbench.ui.widgets.basic import Callout, Seen, Slot, button, label, paragraph, plain_tip, restyle
+from workbench.ui.widgets.layout import column, row
 
 
 class Choice(QComboBox):
