@@ -47,6 +47,7 @@ def three_classes():
         (line(170), keras.losses.BinaryCrossentropy(from_logits=True), {"optimizer": "adamw", "schedule": "cosine"}),
         (three_classes(), keras.losses.SparseCategoricalCrossentropy(from_logits=True), {"optimizer": "rmsprop"}),
         (plane(170), "mse", {"optimizer": "momentum", "max_norm": 0.9, "batch_norm_position": "before"}),
+        (plane(170), "mse", {"optimizer": "momentum", "max_norm": 0.9, "hidden": (180, 180), "learning_rate": 0.005}),
         (plane(170), "mae", {"optimizer": "sgd", "loss": "absolute"}),
     ],
 )

@@ -92,7 +92,7 @@ class Network:
         self._model = build_model(layout, plain, dtype)
         self._variables = flat_variables(self._model)
         self.shapes = [tuple(variable.shape) for variable in self._variables]
-        self._kernel_count = len(layout.kernel_shapes)
+        self._kernel_count, self.trainable_count = len(layout.kernel_shapes), len(self._model.trainable_weights)
         self._blank = np.concatenate([variable.numpy().ravel() for variable in self._variables])
         self.dropout_widths = [
             layer.input.shape[-1] for layer in self._model.layers if isinstance(layer, layers.Dropout)

@@ -3,6 +3,8 @@
 import threading
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
+from math import prod
 from typing import Any, NamedTuple
 
 import keras
@@ -18,6 +20,7 @@ from workbench.training.network import Network, penalty, row_losses
 MASK_OFFSETS, MASK_ALIGNMENT = 2**14, 16  # TensorFlow takes an aligned slice without copying it
 _BLOCK_COST = 600_000_000  # multiplications forward in one block, which keeps Stop prompt
 _LONGEST_BLOCK = 32
+_LARGE_KERNEL = 30_000
 
 tracing = threading.RLock()  # Keras names layers from shared counters, and one trace per shape is enough
 
@@ -42,11 +45,17 @@ class Shape:
         return int(np.clip(_BLOCK_COST // (self.layout.row_cost * self.batch_size), 1, _LONGEST_BLOCK))
 
 
-class State(NamedTuple):
+class Segment(NamedTuple):
+    """A stretch of the flat trainable weights that one call updates, and the optimizer's running averages for it."""
+
     weights: tf.Variable
-    running: tf.Variable
     mean: tf.Variable
     square: tf.Variable
+
+
+class State(NamedTuple):
+    segments: tuple[Segment, ...]
+    running: tf.Variable
 
 
 class Strengths(NamedTuple):
@@ -70,6 +79,7 @@ class Program:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.network = network_for(shape.layout)
+        self._spans = _spans(shape, self.network)
         self._mask_sizes = [
             used * (MASK_OFFSETS * MASK_ALIGNMENT + shape.batch_size * width)
             for width, used in zip(self.network.dropout_widths, shape.dropouts, strict=True)
@@ -78,8 +88,10 @@ class Program:
         self._run_blocks = tf.function(self._train_blocks, autograph=False).get_concrete_function(*self._signature())
 
     def start(self, weights: np.ndarray) -> State:
-        trainable, running = np.split(weights, [self.shape.layout.parameters])
-        return State(*map(tf.Variable, (trainable, running, np.zeros_like(trainable), np.zeros_like(trainable))))
+        sizes = [sum(map(prod, self.network.shapes[span])) for span in self._spans]
+        *parts, running = np.split(weights, np.cumsum(sizes))
+        segments = (Segment(*map(tf.Variable, (part, np.zeros_like(part), np.zeros_like(part)))) for part in parts)
+        return State(tuple(segments), tf.Variable(running))
 
     def strengths(self, settings: Settings) -> Strengths:
         amounts = (tf.constant(amount or 0, tf.float32) for amount in (settings.l1, settings.l2, settings.max_norm))
@@ -138,7 +150,7 @@ class Program:
             return [step + 1]
 
         tf.while_loop(lambda step: step < block.steps, train, [0], parallel_iterations=1)
-        return tf.concat([state.weights, state.running], 0)
+        return tf.concat([*(segment.weights for segment in state.segments), state.running], 0)
 
     def _step(self, state: State, strengths: Strengths, *batch: Any) -> None:
         shape, network = self.shape, self.network
@@ -155,18 +167,32 @@ class Program:
             mask = take(strengths.masks[layer], offsets[layer : layer + 1], [rows * width])
             return values * tf.reshape(mask, [rows, width])
 
-        weights = network.unpack(state.weights.read_value())
+        weights = self._weights(state)
         result = network.forward(weights + network.unpack(state.running.read_value(), len(weights)), x, real, drop)
         loss = tf.reduce_sum(row_losses(shape.loss, y, result.output) * row_weight)
         l1, l2 = strengths.l1 if shape.l1 else None, strengths.l2 if shape.l2 else None
         gradients = tf.gradients(loss + penalty(network.kernels(weights), l1, l2), weights)
-        optimizers.update(shape.optimizer, state.weights, state.mean, state.square, _flatten(gradients), size)
+        for segment, span in zip(state.segments, self._spans, strict=True):
+            optimizers.update(shape.optimizer, *segment, _flatten(gradients[span]), size)
         if result.running:
             state.running.assign(_flatten(result.running))
         if shape.max_norm:
-            weights = network.unpack(state.weights.read_value())
+            weights = self._weights(state)
             capped = [_cap(kernel, strengths.max_norm) for kernel in network.kernels(weights)]
-            state.weights.assign(_flatten(capped + weights[len(capped) :]))
+            capped += weights[len(capped) :]
+            for segment, span in zip(state.segments, self._spans, strict=True):
+                segment.weights.assign(_flatten(capped[span]))
+
+    def _weights(self, state: State) -> list[tf.Tensor]:
+        pairs = zip(state.segments, self._spans, strict=True)
+        return [one for segment, span in pairs for one in self.network.unpack(segment.weights.read_value(), span.start)]
+
+
+def _spans(shape: Shape, network: Network) -> list[slice]:
+    """The variables of each segment. Joining small gradients saves calls; joining a large one only copies it."""
+    large = [at for at, kernel in enumerate(shape.layout.kernel_shapes) if prod(kernel) > _LARGE_KERNEL]
+    cuts = {0, *large, *(at + 1 for at in large), network.trainable_count}
+    return [slice(*ends) for ends in pairwise(sorted(cuts))]
 
 
 def _flatten(tensors: list[tf.Tensor]) -> tf.Tensor:
