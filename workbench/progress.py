@@ -4,6 +4,8 @@ import threading
 import time
 from dataclasses import dataclass
 
+_LONGEST_WAIT = 0.3  # seconds; a window that is later than this has closed, or waits for something else
+
 
 class Stopped(Exception):
     """The job was stopped before it had anything to keep."""
@@ -14,6 +16,24 @@ class Status:
     text: str = ""
     fraction: float | None = None
     seconds_left: float | None = None
+
+
+class RightOfWay:
+    """NumPy drops and retakes the interpreter's lock faster than a waiting thread can wake, so a loop of tiny calls
+    over thousands of columns shuts the window out. Such loops give way while the window's next turn is late."""
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def claim(self, within: float) -> None:
+        self._due = time.monotonic() + within
+
+    def give(self) -> None:
+        if 0 < time.monotonic() - self._due < _LONGEST_WAIT and threading.current_thread() != threading.main_thread():
+            time.sleep(0.002)
+
+
+right_of_way = RightOfWay()
 
 
 class Progress:

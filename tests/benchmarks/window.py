@@ -13,6 +13,7 @@ import pandas as pd
 import psutil
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 
+from tests.benchmarks.features import mixed_table
 from tests.ui.driver import Driver, pause
 from workbench.project import Project
 from workbench.settings import StudyPlan
@@ -192,6 +193,7 @@ def extremes(driver, heart):
     yield extreme(driver, heart, "5,000 columns", table(200, 5000, 2), epochs=3)
     yield extreme(driver, heart, "200 classes", table(4000, 10, 200), epochs=3)
     yield extreme(driver, heart, "5,000 epochs", table(200, 4, 2), epochs=5000)
+    yield extreme(driver, heart, "a million rows", mixed_table(1_000_000), epochs=3)
 
 
 def sitting(driver):

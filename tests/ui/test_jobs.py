@@ -1,6 +1,8 @@
 import threading
 import time
+from types import SimpleNamespace
 
+from workbench import progress
 from workbench.errors import WorkbenchError
 from workbench.ui.state.jobs import Job, Jobs
 
@@ -44,3 +46,15 @@ def test_a_job_draws_on_the_polling_thread():
     jobs.queue("lane", Job(lambda progress: jobs.call_in_poll(threading.current_thread, progress), arrived.append))
     drain(jobs)
     assert arrived == [threading.current_thread()]
+
+
+def test_workers_give_way_only_while_the_window_is_a_little_late(monkeypatch):
+    def pauses(within, on_worker=True):
+        monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: 100.0, sleep=(slept := []).append))
+        (way := progress.RightOfWay()).claim(within)
+        worker = threading.Thread(target=way.give)
+        (worker.start(), worker.join()) if on_worker else way.give()
+        return bool(slept)
+
+    assert pauses(-0.05)
+    assert not any([pauses(0.02), pauses(-5), pauses(-0.05, on_worker=False)])

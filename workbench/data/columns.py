@@ -10,6 +10,7 @@ import pandas as pd
 from workbench.data.names import loose_name
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
+from workbench.progress import right_of_way
 from workbench.results import Array, ColumnSummary
 from workbench.settings import Kind, Settings
 from workbench.wording import listed
@@ -40,6 +41,7 @@ def number_text(value: float) -> str:
 
 def as_floats(column: pd.Series | pd.Categorical | Array, rows: Array | slice = slice(None)) -> Array:
     """Numbers as they are, dates as ticks and categories as codes, with NaN for a missing cell."""
+    right_of_way.give()
     if isinstance(labels := getattr(column, "array", column), pd.Categorical):
         codes = labels.codes[rows]
         return np.where(codes < 0, np.nan, codes)

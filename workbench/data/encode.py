@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.data.dataset import Dataset
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
+from workbench.progress import right_of_way
 from workbench.results import Array, CategoryInput, Encoding, NumberInput, record
 from workbench.settings import Settings
 
@@ -90,6 +91,7 @@ def _most_telling(encoding: Encoding, dataset: Dataset, rows: Array, count: int)
 
 
 def _numbers(column: Array, rows: Array | slice, date_part: str) -> Array:
+    right_of_way.give()
     values = column[rows]
     if not date_part:
         return values.astype(np.float64)

@@ -80,12 +80,17 @@ def _wilson(share: float, trials: float, reach: float) -> Estimate:
     return Estimate(share, min(share, max(0.0, middle - margin)), max(share, min(1.0, middle + margin)))
 
 
+def count_distinct(values: Array) -> int:
+    """Far quicker on a million rows than np.unique, which also keeps other threads waiting."""
+    return int(np.count_nonzero(np.diff(np.sort(values)))) + 1
+
+
 def overlap_inflation(folds: list["Fold"]) -> float:
     """Nadeau and Bengio's correction, s² × (1 / folds + scored / trained), as a multiple of the rows' own variance."""
     if len(folds) < 2:
         return 1.0
     scored = np.concatenate([fold.score for fold in folds])
-    distinct = len(np.unique(scored))
+    distinct = count_distinct(scored)
     return max(1.0, distinct / len(scored) + distinct / float(np.mean([len(fold.train) for fold in folds])))
 
 

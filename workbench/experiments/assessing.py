@@ -7,7 +7,7 @@ import numpy as np
 from workbench.data.dataset import Dataset
 from workbench.diagnosis.decision import balanced_decision
 from workbench.diagnosis.health import divergence_cause
-from workbench.diagnosis.intervals import effective_rows
+from workbench.diagnosis.intervals import count_distinct, effective_rows
 from workbench.diagnosis.losses import choose_measure
 from workbench.diagnosis.metrics import measured_error, score
 from workbench.diagnosis.remedies import Case, advise
@@ -53,7 +53,7 @@ def assess(
         return measured_error(measure, target, decision, predictions, inflation)
 
     held_out = train_dev or validation
-    units = len(np.unique(held_out.rows if held_out.groups is None else held_out.groups))
+    units = count_distinct(held_out.rows if held_out.groups is None else held_out.groups)
     scored = score(target, decision, validation, settings.loss, inflation=inflation)
     leaks = [one.columns for one in dataset.summary.findings if one.code == "target_leak" and one.severity == "warning"]
     figures = Figures(

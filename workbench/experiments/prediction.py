@@ -23,7 +23,7 @@ from workbench.experiments.final import LEARNED_FROM
 from workbench.experiments.fitting import model_output
 from workbench.experiments.stored import dataset_of
 from workbench.experiments.surface import own_columns
-from workbench.progress import Progress
+from workbench.progress import Progress, right_of_way
 from workbench.project import Project
 from workbench.results import Array, CategoryInput, Part, Predictions, Run, Scores, record
 from workbench.settings import Settings
@@ -181,8 +181,11 @@ def held_out(project: Project, run: Run) -> tuple[Predictions, str]:
 def rows_behind(dataset: Dataset, run: Run, predictions: Predictions, positions: Array) -> pd.DataFrame:
     """The file's own rows for some of `predictions`, counted from 1, with what the run said of them."""
     rows = predictions.rows[positions]
-    cells = dataset.table.frame.iloc[rows, : len(dataset.source.main.kinds)].reset_index(drop=True)
-    frame = _beside(cells, {"row": rows + 1, **_prediction_columns(run, predictions.output[positions])})
+    cells = {}
+    for name in dataset.table.frame.columns[: len(dataset.source.main.kinds)]:
+        right_of_way.give()
+        cells[name] = dataset.table.arrays[name][rows]
+    frame = _beside(pd.DataFrame(cells), {"row": rows + 1, **_prediction_columns(run, predictions.output[positions])})
     return frame[["row", *frame.columns.drop("row")]]
 
 

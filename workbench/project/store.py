@@ -14,7 +14,7 @@ from workbench.results import Array, Run, RunRow, Study, StudyRow, TrialOutcome,
 if TYPE_CHECKING:
     from workbench.data.dataset import Dataset, Source
 
-_PIECE = 2**26  # SQLite can't hold a value of over a gigabyte
+_PIECE = 2**22  # SQLite can't hold a value of over a gigabyte, and other threads wait while it takes one in
 _FILES = ("main", "validation", "test")
 _Record = TypeVar("_Record")
 

@@ -10,7 +10,7 @@ import tensorflow as tf
 from workbench.data.encode import Encoded
 from workbench.diagnosis.decision import default_decision
 from workbench.progress import Progress, Stopped
-from workbench.results import Fit, History, Member, Target
+from workbench.results import Array, Fit, History, Member, Target
 from workbench.settings import Settings
 from workbench.training import engine
 from workbench.training.batches import Batches
@@ -20,6 +20,7 @@ from workbench.training.program import Shape, program_for
 
 _LIVE_SECONDS, _QUIET_SECONDS = 0.03, 0.1  # between looks at Stop, with and without live curves
 _CALL_WEIGHTS = 20_000_000  # snapshots held by one call
+_COPIED_VALUES = 4_000_000
 
 
 def shape_of(settings: Settings, layout: Layout, target: Target, rows: int) -> Shape:
@@ -40,6 +41,12 @@ def shape_of(settings: Settings, layout: Layout, target: Target, rows: int) -> S
         dropouts=(input_rate > 0, *(xla or rate > 0 for rate in rates)),
         augmented=bool(augmentations(settings)),
     )
+
+
+def _tensor(values: Array) -> tf.Tensor:
+    """Copied in pieces, since no other thread runs while TensorFlow takes an array."""
+    pieces = np.array_split(np.asarray(values, np.float32), values.size // _COPIED_VALUES + 1)
+    return tf.concat(list(map(tf.constant, pieces)), 0)
 
 
 def fit(
@@ -78,7 +85,7 @@ def fit(
     curves = Curves(rules, layout, target, decision, weight_of_class, train, validation, weights, keep_snapshots)
 
     row_weight = np.ones(len(train.y)) if weight_of_class is None else weight_of_class[train.y]
-    data = tuple(tf.constant(np.asarray(values, np.float32)) for values in (train.x, train.scaled_y, row_weight))
+    data = tuple(map(_tensor, (train.x, train.scaled_y, row_weight)))
     strengths = program.strengths(settings)
 
     state, blocks, per_epoch = program.start(weights), batches.blocks(epochs), batches.blocks_per_epoch

@@ -10,6 +10,7 @@ from PySide6.QtCore import QByteArray, QEvent, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget
 
+from workbench.progress import right_of_way
 from workbench.ui import look
 from workbench.ui.actions import Actions
 from workbench.ui.collector import Collector
@@ -106,6 +107,7 @@ class Window(QMainWindow):
         self.status.refresh()
         self.theming.tick()
         self.collector.tick(is_idle=not self.jobs.all())
+        right_of_way.claim(within=_TICK_MILLISECONDS / 1000)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.commands:

@@ -28,7 +28,8 @@ from workbench.results import Array
 from workbench.wording import counted
 
 Result = TypeVar("Result")
-_PIECE, _PIECE_PER_COLUMN = 4_000_000, 4_000  # bytes; the parser has a fixed cost for each column of each piece
+_PIECE, _PIECE_PER_COLUMN = 12_000_000, 4_000  # bytes; the parser has a fixed cost for each column of each piece
+_TEXT_PIECE_SHARE = 0.04  # no other thread runs while the parser makes a piece's strings
 
 
 def open_quote(path: Path, line: int) -> WorkbenchError:
@@ -50,13 +51,13 @@ class Body:
 
     def typed(self, columns: Iterable[int]) -> pd.DataFrame:
         """The cells as they were typed."""
-        frames = self.parse(columns, lambda _, frame: frame, dtype=object, na_filter=False)
+        frames = self.parse(columns, lambda _, frame: frame, _TEXT_PIECE_SHARE, dtype=object, na_filter=False)
         return pd.concat(frames, ignore_index=True).rename(columns=int)
 
     def parse(
-        self, columns: Iterable[int], take: Callable[[bytes, pd.DataFrame], Result], **options: Any
+        self, columns: Iterable[int], take: Callable[[bytes, pd.DataFrame], Result], share: float, **options: Any
     ) -> list[Result]:
-        """What `take` makes of each piece of the text and its rows.
+        """What `take` makes of each piece of the text and its rows. `share` scales the size of a piece.
 
         Every line gives a row, and a long row is cut: `walk` finds those.
         """
@@ -69,12 +70,12 @@ class Body:
             return take(data, pd.read_csv(io.BytesIO(data), low_memory=False, **dialect, **options))
 
         # A piece that ends inside quotes fails. Then a stray quote misled the cutting, or one is never closed.
-        for size in (max(_PIECE, _PIECE_PER_COLUMN * self.width), MAX_BYTES):
+        for size in (share * max(_PIECE, _PIECE_PER_COLUMN * self.width), MAX_BYTES):
             with suppress(pd.errors.ParserError):
                 return threaded_map(parsed, self._pieces(size))
         raise open_quote(self.path, self.walk(self.width, 0)[0][-1])
 
-    def _pieces(self, size: int) -> Iterator[list[bytes]]:
+    def _pieces(self, size: float) -> Iterator[list[bytes]]:
         """Runs of whole rows in UTF-8, cut where the quotes pair up."""
         blocks, length, quotes = [], 0, 0
         for text in self.raw_blocks():
@@ -140,6 +141,7 @@ def read_columns(body: Body, text_columns: set[int], markers: set[str], decimal:
     pieces = body.parse(
         range(body.width),
         take,
+        _TEXT_PIECE_SHARE if len(text_columns) > body.width / 4 else 1,
         dtype={str(at): object for at in text_columns} or None,  # the parser's "category" would make 007 a number
         na_values={str(at): {"", *markers} for at in bare} if markers else [""],
         decimal=decimal,

@@ -1,6 +1,5 @@
 """What can be told cheaply from a piece of text, to check what the parser made of it."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,12 +10,15 @@ from workbench.data.reading.dialect import Dialect
 
 def is_regular(data: bytes, dialect: Dialect, width: int, rows: int) -> bool:
     """Whether each row takes one line and has every cell, but for blank lines at the end."""
-    kept = dialect.mark + ('\n"' if dialect.quotes else "\n")
-    outline = data.translate(None, bytes(set(range(256)) - set(kept.encode())))
-    if b'"' in outline:
-        outline = re.sub(rb'"[^"\n]*"', b"", outline.replace(b'""', b""))
-    full = len(outline.rstrip(b"\n")) // width + 1
-    return outline == (dialect.mark * (width - 1) + "\n").encode() * full + b"\n" * (rows - full)
+    codes = np.frombuffer(data, np.uint8)
+    ends, is_mark = np.flatnonzero(codes == ord("\n")), codes == ord(dialect.mark)
+    if dialect.quotes and b'"' in data:
+        is_mark &= ~np.logical_xor.accumulate(codes == ord('"'))
+    starts = np.append(0, ends[:-1] + 1)
+    starts = starts[: np.flatnonzero(ends > starts)[-1] + 1]
+    # Sums of bytes wrap at 256, but are much the quickest, and the total catches what they miss.
+    each_fits = (np.add.reduceat(is_mark.view(np.uint8), starts, dtype=np.uint8) == (width - 1) % 256).all()
+    return len(ends) == rows and bool(each_fits) and np.count_nonzero(is_mark) == len(starts) * (width - 1)
 
 
 def zero_padded(data: bytes, mark: str) -> int:

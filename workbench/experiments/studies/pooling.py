@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.diagnosis.intervals import Clusters, error_estimate, paired_gain
+from workbench.diagnosis.intervals import Clusters, count_distinct, error_estimate, paired_gain
 from workbench.diagnosis.losses import row_errors
 from workbench.diagnosis.metrics import measured_error, score
 from workbench.results import (
@@ -60,7 +60,7 @@ def joined(parts: Sequence[Predictions]) -> Predictions:
     )
     if parts[0].groups is not None:
         return Predictions(rows, actual, output, np.concatenate([part.groups for part in parts]))
-    return Predictions(rows, actual, output, rows if len(np.unique(rows)) < len(rows) else None)
+    return Predictions(rows, actual, output, rows if count_distinct(rows) < len(rows) else None)
 
 
 def pool(

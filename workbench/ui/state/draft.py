@@ -20,6 +20,7 @@ from workbench.ui.state.form import TYPING_PAUSE, Form
 from workbench.ui.state.jobs import Job, Jobs
 
 READING, CHECKING = "reading", "checking"
+_TIME_TO_PAINT = 0.03  # a new page is far quicker to draw before a worker competes for the interpreter
 _ABOUT_THE_TARGET = ("task", "positive_class", "relabel", "threshold", "achievable_error")
 _COLUMN_LISTS, _COLUMN_NAMES = ("exclude", "include"), ("target", "group", "order_by")
 
@@ -78,7 +79,7 @@ class Draft(Form[Settings]):
         """Without `source` the data is read from `origin`. Without `settings` they start afresh."""
         self._jobs.drop(READING)
         settings = settings or Settings()
-        self.origin, self.source, self.read_at = origin, source, 0.0
+        self.origin, self.source, self.read_at = origin, source, self.read_at if source is self.source else 0.0
         self._read_as = settings.of("Reading") if source else None
         if source is None or source is not self.checked.source:
             self.checked = Checked()
@@ -154,7 +155,7 @@ class Draft(Form[Settings]):
             self._show(Checked(self.source, problem=problem))
 
         is_edit = self.source is self.checked.source is not None or (lane == READING and self.checked.source)
-        self._jobs.replace(lane, Job(work, done, failed, title, delay=TYPING_PAUSE if is_edit else 0))
+        self._jobs.replace(lane, Job(work, done, failed, title, delay=TYPING_PAUSE if is_edit else _TIME_TO_PAINT))
 
     def _read(self, source: Source) -> None:
         self.source = source

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 import pandas as pd
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
@@ -17,11 +17,18 @@ from workbench.ui.widgets.table_models import Column, Formats, FrameModel, Recor
 _MOST_COPIED, _MOST_FITTED, _WIDEST = 50_000, 40, 340
 
 
+class _Header(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Every title has one line. Qt would measure two thousand of them."""
+        return self.sectionSizeFromContents(0)
+
+
 class Table(QTableView):
     def __init__(self, name: str, jobs: Jobs | None = None) -> None:
         """Give `jobs` to show data frames."""
         super().__init__()
         self.rows = FrameModel(self, jobs) if jobs else RecordModel(self)
+        self.setHorizontalHeader(header := _Header(Qt.Orientation.Horizontal, self))
         self.setModel(self.rows)
         self.setAccessibleName(name)
         self.setShowGrid(False)
@@ -33,8 +40,7 @@ class Table(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
-        header = self.horizontalHeader()
-        header.setHighlightSections(False)
+        header.setSectionsClickable(True)
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
