@@ -97,7 +97,7 @@ def test_repeated_rows_are_counted_and_can_be_dropped():
     table = pd.concat([table_with(CLASSES)] * 2, ignore_index=True).assign(row=np.arange(2 * ROWS))
     dataset = prepared(table)
     count = np.isin(dataset.rows(Part.VALIDATION) % ROWS, dataset.rows(Part.TRAIN) % ROWS).sum()
-    assert f"{count} validation rows" in findings(dataset, "duplicate_rows")[0].message
+    assert f"{count} of the validation rows" in findings(dataset, "duplicate_rows")[0].message
     cured = remedied(dataset, "duplicate_rows")
     assert np.flatnonzero(cured.parts).tolist() == list(range(ROWS))
     assert not findings(cured, "duplicate_rows")

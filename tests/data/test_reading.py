@@ -200,6 +200,14 @@ def test_day_numbers_are_dates_only_under_the_name_of_one(read, day):
     assert values(retype(table, finding(table, "numbers_as_dates").remedy["kinds"]))["SaleDate"][0] == 44289
 
 
+def test_recent_day_numbers_under_another_name_are_offered_as_dates(read):
+    table = read(" / ".join(["placed,pay", *(f"{44289 + day},{20_000 + 3000 * day}" for day in range(12))]))
+    offer = finding(table, "maybe_dates")
+    assert [one.columns for one in table.findings] == [("placed",)]
+    assert values(table)["placed"][0] == 44289
+    assert values(retype(table, offer.remedy["kinds"]))["placed"][0] == datetime(2021, 4, 3)
+
+
 def test_a_later_file_with_other_units_or_thousands_is_warned_of(read):
     like = read("net_pay,fee / 1200,$1.5 / 900,$2")
     table = read("Net Pay,fee / 1.250,€3", like=like)

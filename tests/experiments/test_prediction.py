@@ -139,3 +139,13 @@ def test_the_exported_model_predicts_the_same_in_plain_keras(tmp_path):
     assert done.stdout.split() == ["0.25"] * 3, done.stderr
     for name, output in expected.items():
         np.testing.assert_allclose(np.load(tmp_path / name / "output.npy"), output, rtol=1e-5, atol=1e-5)
+
+
+def test_labels_written_another_way_are_scored_and_strange_ones_left_out(trained, tmp_path):
+    fresh = customers(60, seed=4)
+    clean = predicted(trained, fresh.iloc[1:], tmp_path / "clean.csv")
+    stopped = predicted(trained, fresh.assign(y=["other", *(fresh.y[1:] + ".")]), tmp_path / "stopped.csv")
+    assert stopped.scored_rows == clean.scored_rows == 59
+    assert stopped.scores.metrics["accuracy"] == clean.scores.metrics["accuracy"]
+    assert any(f"'{fresh.y[1]}.' as '{fresh.y[1]}'" in note for note in stopped.notes)
+    assert any(note.startswith("1 row left out") and "'other'" in note for note in stopped.notes)

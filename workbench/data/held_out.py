@@ -1,6 +1,7 @@
 """Join separate validation and test files to the main table, and check that they fit it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -69,8 +70,7 @@ def unknown_labels(
         if labels is None or not (strange := (given == part) & (y < 0)).any():
             continue
         unknown = labels[strange].unique().tolist()
-        known = {_bare(old): new for old, new in settings.relabel.items()} | {_bare(one): one for one in target.classes}
-        mapping = {label: known[_bare(label)] for label in unknown if _bare(label) in known}
+        mapping = likely_classes(unknown, target, settings)
         remedy: dict[str, object] = {"relabel": settings.relabel | mapping} if mapping else {}
         message = (
             f"{counted(strange.sum())} of {files.get(part, table).name} have labels that training never has:"
@@ -81,6 +81,14 @@ def unknown_labels(
             raise WorkbenchError(f"{message} Relabel {pairs}.", setting="relabel", remedy=remedy)
         label = "Match the labels" if mapping else ""
         yield Finding("unknown_labels", f"{message} They are left out.", "warning", (target.name,), label, remedy)
+
+
+def likely_classes(unknown: list[str], target: Target, settings: Settings) -> dict[str, str]:
+    """The class that each label surely means, for those that are only written another way."""
+    meant = defaultdict(set)
+    for label, name in (*settings.relabel.items(), *zip(target.classes, target.classes, strict=True)):
+        meant[_bare(label)].add(name)
+    return {label: min(names) for label in unknown if len(names := meant[_bare(label)]) == 1}
 
 
 def _bare(label: str) -> str:

@@ -5,9 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from workbench.data.columns import as_labels
 from workbench.data.dataset import Dataset
 from workbench.data.edits import labels_of
 from workbench.data.encode import level_positions
+from workbench.data.held_out import likely_classes
 from workbench.data.identity import row_identities
 from workbench.data.prepare import edit_later_file
 from workbench.data.reading import from_frame, read_cells, read_table
@@ -62,7 +64,8 @@ def predict(
             f"{counted(broken)} of {table.name} hold numbers too far beyond the training data to predict from."
         )
 
-    actual, notes = labels_of(table, dataset.target), [one.message for one in as_read.findings]
+    notes = [one.message for one in as_read.findings]
+    actual = _actual(dataset, table, notes)
     labelled = actual >= 0 if dataset.target.classes else np.isfinite(actual)
     trained, sealed = _known_rows(dataset, run, table)
     notes += _unseen_levels(run, table)
@@ -77,14 +80,6 @@ def predict(
         notes.append(
             f"{counted(sealed.sum())} of the test set left out of the metrics, which only the final test may score."
         )
-    if (
-        dataset.target.name in table.kinds
-        and (strangers := table.frame[dataset.target.name].notna().to_numpy() & ~labelled).any()
-    ):
-        names = listed(map(str, table.frame[dataset.target.name][strangers].unique()[:6]))
-        notes.append(
-            f"{counted(strangers.sum())} left out of the metrics, for a target that the model doesn't know: {names}."
-        )
     scored, scores = np.flatnonzero(labelled & ~trained & ~sealed), None
     if len(scored):
         predictions = Predictions(scored, actual[scored], output[scored])
@@ -92,6 +87,28 @@ def predict(
     if run.assessment.decision.tuned:
         notes.append(f"The threshold of {run.assessment.decision.threshold:.3g} was tuned on validation rows.")
     return Predicted(_beside(cells, added), tuple(notes), scores, len(scored))
+
+
+def _actual(dataset: Dataset, table: Table, notes: list[str]) -> Array:
+    """As `labels_of`, with labels matched where they are only written another way. What was done joins `notes`."""
+    target, actual = dataset.target, labels_of(table, dataset.target)
+    if target.name not in table.kinds:
+        return actual
+    strange = table.frame[target.name].notna().to_numpy() & (actual < 0 if target.classes else ~np.isfinite(actual))
+    if not strange.any():
+        return actual
+    labels = as_labels(table.frame[target.name])
+    if target.classes and (matched := likely_classes(labels[strange].unique().tolist(), target, dataset.settings)):
+        notes.append(f"The metrics count {listed(f'{label!r} as {name!r}' for label, name in matched.items())}.")
+        meant = pd.Index(target.classes).get_indexer([matched.get(label) for label in labels.categories])
+        actual[strange] = meant[labels.codes[strange]]
+        strange &= actual < 0
+    if strange.any():
+        names = listed(map(repr, labels[strange].unique()))
+        notes.append(
+            f"{counted(strange.sum())} left out of the metrics, for a target that the model doesn't know: {names}."
+        )
+    return actual
 
 
 def _read(dataset: Dataset, data: str | Path | pd.DataFrame, reading: Settings) -> tuple[Table, pd.DataFrame]:

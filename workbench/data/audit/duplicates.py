@@ -46,7 +46,7 @@ def _across_parts(case: Case, twins: pd.DataFrame) -> Iterator[Finding]:
         "keep_rows": (*settings.keep_rows, UNIQUE_ROWS),
         "exclude": tuple(dict.fromkeys([*settings.exclude, *ignored])),
     }
-    message = f"A training row is repeated in {counted(count, 'validation row')} ({percent(share)}). {effect}"
+    message = f"The training rows already hold {count:,} of the validation rows ({percent(share)}). {effect}"
     yield Finding("duplicate_rows", message, "warning" if matters else "note", (), "Drop repeats", remedy)
 
 
@@ -76,7 +76,7 @@ def _conflicting(case: Case, twins: pd.DataFrame, judged: int) -> Iterator[Findi
         yield Finding(
             "conflicting_labels",
             f"{sizes[sizes > largest].sum():,} training and validation rows share their features with a row of another"
-            f" class, so any model gets at least {counted(lost)} ({percent(share)}) wrong.",
+            f" class, so any model gets at least {counted(lost)} of {judged:,} wrong.",
             "note" if share < _MATTERS else "warning",
             (case.target.name,),
         )

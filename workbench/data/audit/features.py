@@ -20,9 +20,9 @@ EXCLUDED = "left out by you"
 _LEAK = "gives the target away"
 # For each finding's code, the reason beside the column and the evidence in the message.
 _USELESS = {
-    "constant": ("constant", "the same in every training row, so there is nothing to learn"),
+    "constant": ("constant", "empty or the same in every training row, so there is nothing to learn"),
     "row_counter": ("row counter", "it only numbers the rows"),
-    "identifier": ("identifier", "nearly every row has its own value, which a network can only memorise"),
+    "identifier": ("identifier", "nearly every row has its own value, which a network can only memorize"),
     "free_text": ("free text", "too many different values to learn from as categories"),
 }
 _FEWEST_ROWS = 8  # in fewer, any column looks unique

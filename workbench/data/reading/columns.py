@@ -131,12 +131,18 @@ class Typist:
     def _numbers_or_days(self, name: str, values: Array, wanted: Kind | None) -> Array:
         """A spreadsheet writes dates as numbers when they lose their format, and then only the name tells."""
         values = self._finished_numbers(name, values)
-        if wanted or not names_a_date(name) or not dates.could_be_dates(values):
+        is_named = names_a_date(name)
+        if wanted or not (is_named or dates.look_like_recent_days(values)) or not dates.could_be_dates(values):
             return values
-        self.kinds[name], self.formats[name] = "date", {}
         days = dates.numbers_as_dates(values)
         first = np.isnat(days).argmin()
-        message = f"{name} is read as dates, with {as_text(values[first])} as {as_text(days[first].item())}."
+        example = f"with {as_text(values[first])} as {as_text(days[first].item())}"
+        if not is_named:
+            message = f"{name} is read as numbers, but may hold dates, {example}."
+            self.findings.append(Finding("maybe_dates", message, "note", (name,), *self._kind_remedy(name, "date")))
+            return values
+        self.kinds[name], self.formats[name] = "date", {}
+        message = f"{name} is read as dates, {example}."
         self.findings.append(Finding("numbers_as_dates", message, "note", (name,), *self._kind_remedy(name, "number")))
         return days
 

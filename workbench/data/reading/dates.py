@@ -129,6 +129,13 @@ def could_be_dates(numbers: Array) -> bool:
     return bool(10_000 <= low <= high < 60_000)
 
 
+def look_like_recent_days(numbers: Array) -> bool:
+    """Whether the first are all whole and, as either kind of day number, between 1995 and 2040."""
+    first = numbers[:1000][~np.isnan(numbers[:1000])]
+    is_recent = ((first >= 34_700) & (first < 51_136)) | ((first >= 19_950_101) & (first < 20_400_101))
+    return len(first) >= 10 and bool(is_recent.all() and (first % 1 == 0).all())
+
+
 def dates_as_numbers(dates: Array) -> Array:
     """For dates that were declared numbers: a spreadsheet's count of days."""
     return (dates - _DAY_ZERO) / np.timedelta64(1, "D")
