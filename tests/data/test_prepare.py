@@ -7,11 +7,12 @@ import pandas as pd
 import pytest
 
 from tests.data.datasets import findings, prepared, refusal, table_with
-from workbench.data.edits import apply_edits, labels_of
+from workbench.data.edits import apply_edits
 from workbench.data.prepare import describe_columns, prepare
 from workbench.data.reading import from_frame
 from workbench.data.samples import SAMPLES
 from workbench.data.source import load_source
+from workbench.data.target import labels_of
 from workbench.results import Part
 from workbench.settings import Settings
 

@@ -79,7 +79,13 @@ def test_the_default_split_follows_the_number_of_rows():
 
 @pytest.mark.parametrize(
     ("split", "cause"),
-    [("60/20", "add up"), ("80/0/20", "validation share"), ("98/1/1", "no validation rows"), ("25/25/25/25", "70/30")],
+    [
+        ("60/20", "add up"),
+        ("80/0/20", "validation share"),
+        ("98/1/1", "no validation rows"),
+        ("25/25/25/25", "70/30"),
+        ("4/48/48", "One training row"),
+    ],
 )
 def test_an_impossible_split_is_refused(split, cause):
     error = refusal(classes_of([15, 15]), split=split)

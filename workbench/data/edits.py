@@ -12,12 +12,9 @@ import pandas as pd
 from workbench.data.columns import as_floats, as_labels, number_text, recoded, row_hashes
 from workbench.data.formulas import evaluate, inputs_of, name_and_formula, rows_meeting
 from workbench.data.table import Table
-from workbench.data.target import labels_of
 from workbench.errors import WorkbenchError
 from workbench.results import Array
 from workbench.settings import Kind, Settings
-
-__all__ = ["apply_edits", "labels_of"]  # what a later file needs
 
 UNIQUE_ROWS = "unique rows"  # the condition that keeps the first of each set of equal rows
 _MOST_POWERS, _MOST_POWER_CELLS = 5_000, 200_000_000

@@ -7,7 +7,6 @@ import pandas as pd
 
 from workbench.data.columns import as_labels
 from workbench.data.dataset import Dataset
-from workbench.data.edits import labels_of
 from workbench.data.encode import level_positions
 from workbench.data.held_out import likely_classes
 from workbench.data.identity import row_identities
@@ -16,6 +15,7 @@ from workbench.data.reading import from_frame, read_cells, read_table
 from workbench.data.samples import find_sample
 from workbench.data.source import load_source
 from workbench.data.table import Table
+from workbench.data.target import labels_of
 from workbench.diagnosis.decision import decide
 from workbench.diagnosis.metrics import score
 from workbench.diagnosis.ranking import ranking

@@ -57,6 +57,9 @@ def choose_features(case: Case) -> tuple[Table, dict[str, str], list[Finding]]:
 
     features = [name for name in candidates if name not in ignored]
     if not features and table.images is None:
+        if len(case.training) == 1:
+            message = "One training row is too few to learn from. Give training a larger share, or add rows."
+            raise WorkbenchError(message, setting="train_rows" if settings.train_rows else "split")
         reasons = listed(f"{name} ({reason})" for name, reason in ignored.items() if name != case.target.name)
         cause = f"these are ignored: {reasons}" if reasons else f"{case.target.name} is the only one"
         raise WorkbenchError(f"No column is left to learn from; {cause}.", setting="exclude" if excluded else "include")
