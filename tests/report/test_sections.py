@@ -6,9 +6,10 @@ from workbench.experiments.compare import compare
 from workbench.report import sections
 from workbench.report.blocks import Callout, Figure, Table, Text
 from workbench.report.scope import Scope
+from workbench.report.sections.advice import remedies_tried_on
 from workbench.report.sections.cells import metric_cell
 from workbench.report.sections.terms import METRIC_MEANINGS
-from workbench.results import METRIC_NAMES, ClassScores, Decision, Estimate, LayerCheck, Scores, Study
+from workbench.results import METRIC_NAMES, Advice, ClassScores, Decision, Estimate, LayerCheck, Scores, Study
 from workbench.settings import STUDY_TITLES
 
 
@@ -103,3 +104,18 @@ def test_an_interval_has_the_decimals_of_its_value(figure, text):
 def test_every_metric_is_explained_on_hover(made):
     assert METRIC_MEANINGS.keys() == METRIC_NAMES.keys()
     assert "right class" in tables(sections.metric_blocks(made.tested))[0].tip(0, 0)
+
+
+def test_advice_gives_way_to_what_was_measured_from_that_run(made):
+    verdict = replace(
+        made.weak.assessment.verdict, advice=tuple(Advice("bias", name, "Why.", {"l2": 1.0}) for name in "ABC")
+    )
+    first, *_ = tried = remedies_tried_on(made.project, made.weak)
+    assert {one.round for one in tried} == {1}
+    assert not remedies_tried_on(made.project, made.tested)
+
+    outcomes = {"A": "hurt", "B": "no_gain", "Unadvised": "helped"}
+    blocks = sections.advice_blocks(verdict, None, [replace(first, name=a, outcome=b) for a, b in outcomes.items()])
+    assert [row[0] for row in tables(blocks)[0].rows] == ["Unadvised", "C"]
+    assert words(blocks) == "Tried, with no real gain: B. Tried, and made it worse: A."
+    assert "expect little" in words(sections.advice_blocks(replace(verdict, label="good_fit")))

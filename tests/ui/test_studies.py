@@ -62,6 +62,9 @@ def test_keep_going_applies_what_helped_and_puts_it_in_the_form(driver, monkeypa
     driver.train(hidden="none", learning_rate=0.05, epochs=20)
     driver.click("Try fixes")
     assert len(driver.space.ledger.contents.runs) == 1
+    driver.tab("Diagnosis")
+    assert "when it was tried" in driver.text()
+    driver.tab("Studies")
     driver.click("Keep going")
     assert (driver.run.number, driver.run.settings.hidden, driver.space.draft.values.hidden) == (2, (8,), (8,))
     assert "The trail" in driver.text()

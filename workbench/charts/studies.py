@@ -117,9 +117,9 @@ def remedies_chart(study: Study, round: int | None = None) -> Chart:
     low = -reach if min(gain.low for gain in gains) < -reach else None
     axis = Axis(f"Points of {MEASURE_NAMES[study.measure]} won", "points", low=low)
     legend = {OUTCOME_ROLES[outcome]: name for outcome, name in OUTCOME_NAMES.items()}
-    chart = interval_bars(
-        title, names, gains, [OUTCOME_ROLES[one.outcome] for one in remedies], axis, legend, wide=True
-    )
+    note = f"{axis.label}. A gain is real only if its whole line is right of zero"
+    roles = [OUTCOME_ROLES[one.outcome] for one in remedies]
+    chart = interval_bars(title, names, gains, roles, axis, legend, note, wide=True)
     marks = [
         replace(mark, keys=[positions[key] for key in mark.keys or ()]) if isinstance(mark, Bars) else mark
         for mark in chart.marks

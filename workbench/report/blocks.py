@@ -65,7 +65,7 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[Any]]
     keys: Sequence[Any] = ()  # what each row stands for, such as a run's number or a trial's key
-    stands_for: Literal["", "run", "trial", "candidate", "remedy", "advice", "column"] = ""
+    stands_for: Literal["", "run", "trial", "candidate", "remedy", "column"] = ""
 
     def text(self, row: int, column: int) -> str:
         cell = self.rows[row][column]

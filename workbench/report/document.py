@@ -9,6 +9,7 @@ from workbench.progress import Progress
 from workbench.report import sections
 from workbench.report.blocks import Block, Callout, Column, Figure, Heading, Table, Text, titled
 from workbench.report.scope import Scope, run_title
+from workbench.report.sections.advice import remedies_tried_on
 from workbench.report.sections.cells import moment
 from workbench.results import Run, Study, record
 from workbench.wording import counted
@@ -69,7 +70,8 @@ def _run_chapters(scope: Scope, run: Run, finals: Sequence[Run]) -> list[Block]:
     for final in _own(run, finals)[-1:]:
         opening += sections.final_test_blocks(project, final, brief=True)
     opening += [Text(f"Notes: {run.notes}")] * bool(run.notes)
-    opening += sections.advice_blocks(verdict, run.settings) + sections.reasoning_blocks(verdict)
+    opening += sections.advice_blocks(verdict, run.settings, remedies_tried_on(project, run))
+    opening += sections.reasoning_blocks(verdict)
     opening += sections.verdict_chart_blocks(verdict) + sections.reference_blocks(verdict)
 
     data = sections.data_blocks(run.data) + sections.data_finding_blocks(run.data)

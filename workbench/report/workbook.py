@@ -13,6 +13,7 @@ from workbench.progress import Progress
 from workbench.report import sections
 from workbench.report.blocks import Block, Bullets, Callout, Code, Table, Text
 from workbench.report.scope import Scope
+from workbench.report.sections.advice import remedies_tried_on
 from workbench.report.tables import MOST_ROWS, open_workbook
 from workbench.results import LABEL_NAMES, MEASURE_NAMES, METRIC_NAMES, Estimate, Run, Scored, Study
 from workbench.settings import STUDY_TITLES, Settings
@@ -55,7 +56,7 @@ def _summary(scope: Scope) -> Iterator[tuple[str, str]]:
         verdict = run.assessment.verdict
         topics = {
             f"Verdict on run {run.number}": sections.verdict_blocks(verdict),
-            "What to do next": sections.advice_blocks(verdict, run.settings),
+            "What to do next": sections.advice_blocks(verdict, run.settings, remedies_tried_on(scope.project, run)),
             "Data": sections.data_blocks(run.data) + sections.data_finding_blocks(run.data),
             "Training health": sections.health_blocks(run),
             "Metrics": [block for block in sections.metric_blocks(run) if not isinstance(block, Table)],

@@ -1,5 +1,6 @@
 """Records in words and tables. Each function returns blocks, and none where it has nothing to say."""
 
+from workbench.report.sections.advice import advice_blocks
 from workbench.report.sections.data import (
     column_blocks,
     data_blocks,
@@ -9,7 +10,6 @@ from workbench.report.sections.data import (
     split_blocks,
 )
 from workbench.report.sections.diagnosis import (
-    advice_blocks,
     finding_blocks,
     gradient_check_blocks,
     health_blocks,

@@ -1,4 +1,4 @@
-"""The verdict, why it was reached, and what to do about it."""
+"""The verdict, why it was reached, and the training's health."""
 
 from collections.abc import Sequence
 
@@ -8,23 +8,12 @@ from workbench.charts.training import PROBE_TITLES, probe_chart, weight_histogra
 from workbench.report.blocks import Block, Bullets, Callout, Column, Shown, Table, Text, figure, titled
 from workbench.report.sections.cells import count_column, error_column
 from workbench.results import LABEL_NAMES, MEASURE_NAMES, Finding, Run, Verdict
-from workbench.settings import Settings
-from workbench.settings.text import describe_changes
 
 
 def verdict_blocks(verdict: Verdict) -> list[Block]:
     name = LABEL_NAMES[verdict.label]
     meaning = verdict.summary.removeprefix(f"{name}: ")
     return [Callout(meaning[:1].upper() + meaning[1:], LABEL_ROLES[verdict.label], name)]
-
-
-def advice_blocks(verdict: Verdict, settings: Settings | None = None) -> list[Block]:
-    """Keys are positions in `verdict.advice`."""
-    rows = [(one.title, one.reason, describe_changes(one.changes, settings) or None) for one in verdict.advice]
-    table = Table([Column("Try"), Column("Why"), Column("Change")], rows, range(len(rows)), "advice")
-    return titled(
-        "What to do next", [table if rows else Text("Nothing stands out that a change of settings would cure.")]
-    )
 
 
 def reasoning_blocks(verdict: Verdict) -> list[Block]:

@@ -8,7 +8,8 @@ from workbench.charts.training import weight_histogram_chart
 from workbench.project import Project
 from workbench.report import sections
 from workbench.report.blocks import Block, Figure
-from workbench.results import Advice, Changes, Run
+from workbench.report.sections.advice import next_steps, remedies_tried_on
+from workbench.results import Advice, Changes, Run, TriedRemedy
 from workbench.settings import Settings, StudyPlan
 from workbench.settings.text import describe_changes
 from workbench.ui.state.form import Form
@@ -28,7 +29,7 @@ class NextSteps(RunView):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._lines = column(spacing=6)
+        self._lines, self._evidence, self._tried = column(spacing=6), Seen(), list[TriedRemedy]()
         self._cards = holder(self._lines)
         self.setLayout(
             column(scrolled(column(label("What to do next", "heading"), self._cards, STRETCH, margins=(10, 3))))
@@ -37,10 +38,20 @@ class NextSteps(RunView):
 
     def refresh(self) -> None:
         super().refresh()
+        if self._evidence.changed(self.workspace.ledger.contents, self.run.number):
+            # It fails only where a study has just been deleted, which brings another fetch.
+            self.fetch(partial(remedies_tried_on, self.project, self.run), self._take_evidence, lambda _: None)
         for one in self._buttons:
             one.setEnabled(not self.workspace.training.is_busy)
 
+    def _take_evidence(self, tried: list[TriedRemedy]) -> None:
+        if tried != self._tried:
+            self._tried = tried
+            self.show_run(is_other=False)
+
     def show_run(self, is_other: bool) -> None:
+        if is_other:
+            self._tried = []
         empty_out(self._lines)
         run, advice = self.run, self.run.assessment.verdict.advice
         self._buttons: list[QWidget] = []
@@ -50,10 +61,13 @@ class NextSteps(RunView):
                     callout := finding_callout(finding, self._train, partial(self._study, "cv"), True)
                 )
                 self._buttons.append(callout.button)
-        for one in advice:
+        steps = next_steps(run.assessment.verdict, self._tried)
+        if steps.remark and (advice or not run.findings):
+            self._lines.addWidget(Callout().say(steps.remark))
+        for one in steps.advice:
             self._lines.addWidget(self._card(one))
-        if not advice and not run.findings:
-            self._lines.addWidget(Callout().say("Nothing stands out that a change of settings would cure.", "good"))
+        for sentence in steps.ruled_out:
+            self._lines.addWidget(paragraph(sentence, "hint"))
 
     def _card(self, advice: Advice) -> QWidget:
         heading, lines = row(paragraph(advice.title, "strong"), grow=0), [paragraph(advice.reason, "hint")]

@@ -117,10 +117,11 @@ class StudyView(View):
     def _offer_buttons(self, is_live: bool) -> None:
         study, remedy, candidate = None if is_live else self.study, self.remedy, self.candidate
         is_fixes = bool(study and study.plan.kind == "fixes")
+        has_winner = study and any(one.outcome == "helped" for one in study.remedies)
         offered: dict[QPushButton, object] = {
             self.resume: study and study.status != "finished",
             self.apply: is_fixes and remedy,
-            self.keep_going: study and is_fixes and study.status == "finished" and not study.plan.keep_going,
+            self.keep_going: study and has_winner and study.status == "finished" and not study.plan.keep_going,
             self.use: study and candidate and candidate.changes,
             self.open_trial: study and self.trial,
         }
