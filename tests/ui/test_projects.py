@@ -1,6 +1,8 @@
 """Saving, reopening, exporting and predicting."""
 
+import numpy as np
 import pandas as pd
+from PIL import Image
 
 from workbench.resources import SAMPLE_DATA
 from workbench.settings.text import read_toml
@@ -106,3 +108,17 @@ def test_closing_finishes_a_report_and_ctrl_c_leaves_the_earlier_file(windows, d
         assert driver.close(is_hurried)
         assert (path.read_text(encoding="utf-8") == "earlier") == is_hurried
         assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_run_on_images_predicts_a_folder_of_pictures(driver, dialogs, tmp_path):
+    images = np.random.default_rng(0).integers(0, 255, (40, 8, 8), np.uint8)
+    for number, image in enumerate(images):
+        (folder := tmp_path / ("new" if number < 3 else f"known/{number % 2}")).mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image).save(folder / f"{number}.png")
+    driver.open(tmp_path / "known")
+    driver.space.draft.change({"engine": "graph"})
+    driver.train(hidden=4, epochs=1)
+    tab = driver.tab("Predict")
+    dialogs.path = tmp_path / "new"
+    driver.click("Choose a folder")
+    assert tab.table.rows.rowCount() == 3, driver.text()

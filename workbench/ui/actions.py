@@ -45,6 +45,7 @@ _MENUS: dict[str, list[_Command | None]] = {
         _Command("fixes", "Try &fixes", "Ctrl+T", "Train each remedy that suits the verdict, to see what helps."),
         _Command("final", "Fi&nal test…", "", "Score the selected run's settings once on the sealed test rows."),
         _Command("predict", "&Predict…", "Ctrl+P", "Apply the selected run to another file."),
+        _Command("predict_folder", "Predict a folder of ima&ges…"),
         None,
         _Command("use_settings", "&Load its settings", "Ctrl+L", "Put this run's data and settings in the form."),
         _Command("reset", "Reset the network and training settings"),

@@ -93,7 +93,8 @@ class Commands:
                 lambda: training.try_fixes(self._run.number, StudyPlan(keep_going=False)),
             ),
             "final": (lambda: model() and is_free() and not self._run.final, self._final_test),
-            "predict": (model, self._predict),
+            "predict": (model, lambda: self._predict(self._ask.file_to_open)),
+            "predict_folder": (lambda: model() and self._run.data.image_shape, lambda: self._predict(self._ask.folder)),
             "use_settings": (run, lambda: space.use_settings(self._run)),
             "reset": (has_data, lambda: draft.change(Settings().of("Network", "Training", "Augmentation"))),
             "copy_command": (lambda: run() or has_data(), self._copy_command),
@@ -214,9 +215,9 @@ class Commands:
         ):
             self.workspace.outputs.model(folder, run)
 
-    def _predict(self) -> None:
+    def _predict(self, choose: Callable[[str], Path | None]) -> None:
         run = self._run
-        if path := self._ask.file_to_open(f"Rows for run {run.number} to predict"):
+        if path := choose(f"New data for run {run.number} to predict"):
             self.workspace.predicting.start(str(path), run)
 
     def _final_test(self) -> None:

@@ -23,6 +23,7 @@ from workbench.ui.widgets.tables import Table
 from workbench.wording import counted
 
 _PROMISE = "Choose a file with the same columns, in any order. The selected run's prediction appears beside each row."
+_IMAGES_PROMISE = "Choose a folder of pictures, or a file of images. Each gets the selected run's prediction."
 # Missing markers and the size of pictures belong to the run.
 _READING = [name for name in Settings().of("Reading") if name not in ("missing", "image_size")]
 
@@ -62,9 +63,11 @@ class PredictTab(View):
         self._side = scrolled(column(self.remarks, STRETCH, margins=(10, 0)))
         self._side.setFixedWidth(330)
         another = context.actions.button("predict", text="Another file…")
-        tools = self.unfold, another, self.only_top, self.top, self.save
+        self._another_folder = context.actions.button("predict_folder", text="Another folder…")
+        tools = self.unfold, another, self._another_folder, self.only_top, self.top, self.save
         self._bar = holder(row(self.title, *tools, margins=(12, 5), grow=0))
-        self._choose = context.actions.button("predict", "primary", "Choose a file…")
+        self._folder = context.actions.button("predict_folder", "primary", "Choose a folder…")
+        self._choose = holder(row(self._folder, context.actions.button("predict", "primary", "Choose a file…")))
         self.invitation, self._stack = Invitation("", "", self._choose), QStackedWidget()
         self._stack.addWidget(self.invitation)
         self._stack.addWidget(holder(row(self.table, self._side, spacing=0)))
@@ -86,11 +89,14 @@ class PredictTab(View):
         self._stack.setCurrentIndex(0)
         self._bar.setVisible(bool(prediction))
         self._choose.setVisible(not prediction)
+        is_table = not (run and run.data.image_shape)
+        for chooser in (self._folder, self._another_folder):
+            chooser.setVisible(not is_table)
         if not prediction:
-            self._invite(f"Apply run {run.number} to new rows" if run else "Train or select a run first", _PROMISE)
+            title = f"Apply run {run.number} to new data" if run else "Train or select a run first"
+            self._invite(title, _PROMISE if is_table else _IMAGES_PROMISE)
             return
         run, result, name = prediction.run, prediction.result, Path(prediction.path).name
-        is_table = not run.data.image_shape
         if self._file.changed(prediction.path) or prediction.problem:
             self.unfold.setChecked(bool(prediction.problem) and is_table)
         self.unfold.setVisible(is_table)
