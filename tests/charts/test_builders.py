@@ -158,6 +158,12 @@ def test_any_values_get_distinct_ticks_inside_the_axis(values):
     assert all(scale.low <= place <= scale.high for place, _ in ticks)
 
 
+def test_a_trifling_gap_in_accuracy_does_not_fill_the_chart():
+    scale = Scale.of(training.metric_chart(history([0.0005]), BINARY), "y")
+    assert scale.low < 0.985 < 1 <= scale.high < 1.005
+
+
 def test_numbers_are_short():
     shown = [show_number(*one) for one in ((12345.6,), (-0.00001,), (0.125, "percent"), (1e30,), (np.nan,))]
     assert shown == ["12,346", "−1e−5", "12.5%", "1e30", "–"]
+    assert [show_number(one, digits=3) for one in (23_261_922, -4.5e9, 999_999)] == ["23.3M", "−4.5B", "999,999"]

@@ -179,3 +179,15 @@ def test_names_that_differ_only_in_the_middle_stay_apart_on_both_axes(view):
     assert [text for _, text in view.frame._x_ticks] == [f"…{one}…" for one in "ABCDE"]
     assert [texts for _, texts in view.frame._y_ticks] == [[f"…{one}…"] for one in "ABCDE"]
     assert "Billing dispute about line B" in view.hit(QPointF(spot(view, 1, 1))).text
+
+
+@pytest.mark.parametrize("width", [460, 700, 950])
+def test_the_labels_of_a_log_axis_keep_apart(view, width):
+    view.resize(width, 320)
+    view.show_chart(Chart("Curve", [Line([0, 1e-5, 1], [1, 2, 3], "train")], Axis("L2", log=True), Axis("Error")))
+    view.grab()
+    frame = view.frame
+    places, texts = zip(*sorted(frame._x_ticks), strict=True)
+    centres, halves = frame._across(np.array(places)), np.array([frame.width_of(text) / 2 for text in texts])
+    assert len(texts) > 3
+    assert np.all(np.diff(centres) - halves[1:] - halves[:-1] > frame.line / 2)

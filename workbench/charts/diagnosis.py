@@ -49,14 +49,16 @@ def bullseye_chart(verdict: Verdict) -> Chart:
         marks.append(Dartboard(x, y, _RADIUS, name, LABEL_ROLES[label] if label == verdict.label else "neutral"))
         if label != verdict.label:
             marks.append(Points(*_darts(x, y, 0.8 * (y < 0), 0.8 if x > 0 else 0.1), "neutral", size=5))
-    bias, variance = (max(one.value, 0) for one in (verdict.bias, verdict.variance))
-    x, y, _ = _BOARDS.get(verdict.label, (0, 0, ""))
-    darts = _darts(x, y, *(part / (part + verdict.tolerance) for part in (bias, variance)))
-    tip = f"Bias: {points_range(verdict.bias)}\nVariance: {points_range(verdict.variance)}"
-    name = "This run" if x else "This run, which could be on any board"
-    marks.append(Points(*darts, LABEL_ROLES[verdict.label], name, tips=[tip] * _DARTS))
+    note = "This run could be on any board"
+    if verdict.label in _BOARDS:
+        bias, variance = (max(one.value, 0) for one in (verdict.bias, verdict.variance))
+        x, y, _ = _BOARDS[verdict.label]
+        darts = _darts(x, y, *(part / (part + verdict.tolerance) for part in (bias, variance)))
+        tip = f"Bias: {points_range(verdict.bias)}\nVariance: {points_range(verdict.variance)}"
+        marks.append(Points(*darts, LABEL_ROLES[verdict.label], "This run", tips=[tip] * _DARTS))
+        note = "Off centre is bias; scatter is variance"
     across, down = Axis(low=-2, high=2, hidden=True), Axis(low=-2.15, high=1.8, hidden=True)
-    return Chart("Bias and variance", marks, across, down, "Off centre is bias; scatter is variance", square=True)
+    return Chart("Bias and variance", marks, across, down, note, square=True)
 
 
 def _darts(x: float, y: float, bias: float, variance: float) -> tuple[np.ndarray, np.ndarray]:

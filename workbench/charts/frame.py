@@ -1,6 +1,7 @@
 """Everything around the marks: title, legend and axes. It is laid out by measuring, and is all plain text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil, sqrt
 
 import numpy as np
@@ -170,8 +171,7 @@ class Frame:
             bottom -= self._slanted * max(room / sqrt(2) - line / 2, 0)
             self._y_ticks = y_labels()[0]
         else:
-            widest = max((self.width_of(text) for _, text in self.x.ticks(6)), default=0)
-            self._x_ticks = self.x.ticks(int((right - left) / max(widest + line, 3 * line)))
+            self._x_ticks = self._ticks_apart(right - left)
 
         plot = QRectF(left, top, max(right - left, 1), max(bottom - top, 1))
         if chart.square:
@@ -180,6 +180,18 @@ class Frame:
             plot = QRectF(0, 0, unit * spans[0], unit * spans[1])
             plot.moveCenter(centre)
         return plot
+
+    def _ticks_apart(self, width: float) -> list[tuple[float, str]]:
+        """As many ticks across as leave a gap between their labels. On a log axis they are unevenly spaced."""
+        pixels = width / (self.x.high - self.x.low)
+        for most in range(max(int(width / (3 * self.line)), 3), 2, -1):
+            ticks = self.x.ticks(most)
+            if all(
+                abs(there - here) * pixels > (self.width_of(one) + self.width_of(other)) / 2 + self.line
+                for (here, one), (there, other) in pairwise(ticks)
+            ):
+                break
+        return ticks
 
     def paint(self, painter: QPainter) -> None:
         chart, room = self.chart, self.bounds.width() - 2 * _PAD

@@ -50,7 +50,7 @@ def confusion_chart(target: Target, scores: Scores, shares: Shares = "counts") -
         [Cells(values, shades, name, "whole" if shares == "counts" else "percent", off_diagonal="bad")],
         Axis("Predicted", categories=target.classes),
         Axis("Actual", categories=target.classes),
-        "" if shares == "counts" else name,
+        "Shaded by share of the actual class" if shares == "counts" else name,
         height=int(np.clip(130 + 22 * size, 280, 680)),
         wide=size > _MOST_CLASSES,
     )
@@ -139,7 +139,7 @@ def importance_chart(explanation: Explanation, measure: str) -> Chart:
     rises = [explanation.importance[name] for name in names]
     roles = ["accent" if rise.low > 0 else "neutral" for rise in rises]
     axis = Axis(f"Points of {MEASURE_NAMES[measure]} added by shuffling the column", "points")
-    note = "How much worse it gets when a column's values are shuffled"
+    note = f"Points of {MEASURE_NAMES[measure]} added when a column's values are shuffled"
     note += f"; the first {len(names)} of {total:,}" if (total := len(explanation.importance)) > len(names) else ""
     legend: dict[Role, str] = {"accent": "Clearly used", "neutral": "Within chance"}
     return interval_bars("Columns that the model leans on", names, rises, roles, axis, legend, note, wide=True)

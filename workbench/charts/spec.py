@@ -173,6 +173,9 @@ def show_number(value: float, unit: str = "number", digits: int = 4) -> str:
         return "–"
     if unit in ("percent", "points"):
         return show_number(100 * value, "number", digits) + "%" * (unit == "percent")
+    if unit != "whole" and 1e6 <= abs(value) < 1e12:  # a squared error in money is soon this large
+        size, letter = (1e6, "M") if abs(value) < 1e9 else (1e9, "B")
+        return show_number(value / size, unit, digits) + letter
     whole = (unit == "whole" or abs(value) >= 10 ** (digits - 1)) and abs(value) < 1e9
     text = f"{value + 0.0:,.0f}" if whole else f"{value + 0.0:,.{digits}g}"
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")

@@ -21,6 +21,7 @@ _PROBE_NOTES = {
 _NO_EPOCHS = "No epoch has ended yet."
 _BLOWN_UP = 30  # times its starting value, from which a loss is drawn on a log scale
 _LOWEST_R2 = -0.25
+_LEAST_SPAN = 0.02  # of accuracy; on a narrower axis a trifling gap looks like a gulf
 
 
 def loss_chart(history: History, planned_epochs: int | None = None) -> Chart:
@@ -113,7 +114,10 @@ def _loss_axis(curves: Sequence[Array]) -> Axis:
 
 
 def _metric_axis(target: Target, curves: Sequence[Array]) -> Axis:
-    if target.task != "regression":
-        return Axis("Accuracy", "percent")
     values = np.concatenate(curves)
+    if target.task != "regression":
+        if len(values) and np.ptp(values) < _LEAST_SPAN / 2:
+            high = min(float(values.max()) + _LEAST_SPAN / 2, 1 + _LEAST_SPAN / 20)
+            return Axis("Accuracy", "percent", low=high - _LEAST_SPAN * 1.1, high=high)
+        return Axis("Accuracy", "percent")
     return Axis("R²", low=_LOWEST_R2 if np.any(values < _LOWEST_R2) and np.any(values > 0) else None)
