@@ -107,3 +107,12 @@ def test_a_finding_starts_a_cross_validation(driver):
     assert "Over 5 folds" in driver.text()
     driver.click("Delete")
     assert "No study yet" in driver.text()
+
+
+def test_an_inconclusive_verdict_offers_the_cross_validation_that_it_asks_for(driver):
+    driver.open("moons:size=60")
+    driver.space.draft.change({"engine": "graph"})
+    assert driver.train(hidden=8, epochs=5, learning_rate=0.1).assessment.verdict.label == "inconclusive"
+    assert "Validation accuracy" in [one.title for one in driver.page.runs.table.rows.columns]
+    driver.click("Cross-validate")
+    assert driver.space.ledger.study.plan.kind == "cv"

@@ -1,11 +1,13 @@
 import pandas as pd
 import pytest
+from PySide6.QtCore import QPoint
 
+from tests.ui.driver import LEFT
 from workbench.report import blocks
 from workbench.results import Target
 from workbench.ui.tabs.answers import answers_first
 from workbench.ui.widgets.blocks import BlocksView
-from workbench.ui.widgets.table_models import _order
+from workbench.ui.widgets.table_models import Column, _holds_numbers, _order
 from workbench.ui.widgets.tables import Table
 
 
@@ -23,7 +25,24 @@ def test_many_classes_show_the_confidence_even_beside_a_column_of_that_name():
 def test_two_classes_show_the_positive_probability_and_a_number_is_rounded():
     frame = {"x": 1, "prediction": "no", "probability_no": 0.9, "probability_yes": 0.1}
     assert first_row(frame, Target("y", "binary", ("no", "yes"), 1))[1] == ("probability_yes", "10.0%")
-    assert first_row({"x": 1, "prediction": 2979.054177}, Target("y", "regression"))[0] == ("prediction", "2,979.1")
+    assert first_row({"x": 1, "prediction": 2979.054177}, Target("y", "regression"))[0] == ("prediction", "2,979")
+    shown = answers_first(pd.DataFrame({"prediction": [1540.61, 1767.0, 972.37]}), Target("y", "regression"))
+    assert list(map(shown.formats[0], shown.frame["prediction"])) == ["1,540.6", "1,767.0", "972.4"]
+
+
+def test_a_click_on_a_heading_sorts_then_reverses_then_restores(qtbot):
+    qtbot.addWidget(table := Table("Numbers"))
+    table.fill([Column("Number", str)], [2, 3, 1])
+    table.show()
+    header = table.horizontalHeader()
+    for expected in ([1, 2, 3], [3, 2, 1], [2, 3, 1]):
+        qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(15, header.height() // 2))
+        assert list(table.rows.records) == expected
+
+
+def test_numbers_held_as_text_line_up_as_numbers():
+    columns = ["-5.2", None, "1e3"], ["7", "x"], ["01/12/2017"]
+    assert [_holds_numbers(pd.array(cells, dtype="str")) for cells in columns] == [True, False, False]
 
 
 @pytest.mark.parametrize("kind", [object, "str", "category"])

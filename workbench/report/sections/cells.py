@@ -51,10 +51,10 @@ def _score(value: float) -> str:
     return f"{value:.3f}".replace("-", "−") if abs(value) < 100 else show_number(value, digits=3)
 
 
-def _in_own_units(figure: Estimate | float) -> Callable[[float], str]:
+def in_own_units(figure: Estimate | float) -> Callable[[float], str]:
     """Three figures of the value, and as many decimals for its interval."""
     size = abs(figure.value if isinstance(figure, Estimate) else figure)
-    if not 1e-4 <= size < 1e7:
+    if not 1e-4 <= size < 1e6:
         return partial(show_number, digits=3)
     decimals = max(0, 2 - math.floor(math.log10(size)))
     return lambda value: f"{value:,.{decimals}f}".replace("-", "−")
@@ -67,7 +67,7 @@ def metric_name_cell(name: str) -> Shown:
 def metric_cell(name: str, figure: Estimate | float | None) -> Shown | None:
     if figure is None:
         return None
-    show = share if name in _SHARES else _in_own_units(figure) if name in _IN_OWN_UNITS else _score
+    show = share if name in _SHARES else in_own_units(figure) if name in _IN_OWN_UNITS else _score
     return Shown(figure, with_interval(show)(figure) if isinstance(figure, Estimate) else show(figure))
 
 

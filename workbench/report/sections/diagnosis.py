@@ -10,10 +10,10 @@ from workbench.report.sections.cells import count_column, error_column
 from workbench.results import LABEL_NAMES, MEASURE_NAMES, Finding, Run, Verdict
 
 
-def verdict_blocks(verdict: Verdict) -> list[Block]:
+def verdict_blocks(verdict: Verdict, before_name: str = "") -> list[Block]:
     name = LABEL_NAMES[verdict.label]
     meaning = verdict.summary.removeprefix(f"{name}: ")
-    return [Callout(meaning[:1].upper() + meaning[1:], LABEL_ROLES[verdict.label], name)]
+    return [Callout(meaning[:1].upper() + meaning[1:], LABEL_ROLES[verdict.label], before_name + name)]
 
 
 def reasoning_blocks(verdict: Verdict) -> list[Block]:

@@ -4,20 +4,20 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from workbench.charts import pictures, results
-from workbench.charts.spec import show_number
 from workbench.charts.surface import surface_chart
 from workbench.charts.training import loss_chart, metric_chart
 from workbench.diagnosis.ranking import gains
 from workbench.report.blocks import Block, Column, Table, Text, figure, titled
 from workbench.report.sections.cells import (
     count_column,
+    in_own_units,
     metric_cell,
     metric_name_cell,
     share,
     share_column,
     with_interval,
 )
-from workbench.results import METRIC_NAMES, Assessment, Decision, History, Predictions, Run, Scores, Target
+from workbench.results import METRIC_NAMES, Assessment, Decision, Estimate, History, Predictions, Run, Scores, Target
 from workbench.wording import counted, percent
 
 if TYPE_CHECKING:
@@ -54,6 +54,10 @@ def surface_blocks(run: Run) -> list[Block]:
     return figure(surface_chart(run.surface, run.assessment.target, run.assessment.decision))
 
 
+def average_miss_text(target: Target, miss: Estimate) -> str:
+    return f"On average, a prediction misses {target.name} by {in_own_units(miss)(miss.value)}."
+
+
 def scores_blocks(target: Target, decision: Decision, scores: Mapping[str, Scores]) -> list[Block]:
     """Metrics with a column for each named set of rows, and what a reader needs to know about them."""
     names = [
@@ -71,7 +75,10 @@ def scores_blocks(target: Target, decision: Decision, scores: Mapping[str, Score
     elif target.classes:
         notes.append("Precision, recall and F1 are macro averages, in which each class counts equally.")
     else:
-        notes.append(f"RMSE and MAE are in the units of {target.name}.")
+        notes.append(
+            f"MAE is the average miss, in the units of {target.name}; RMSE counts large misses extra. "
+            "R² is 0 for always answering the mean, and 1 for a perfect model."
+        )
     notes += [
         f"{METRIC_NAMES[name]} is undefined ({part}): {reason}."
         for part, one in scores.items()
@@ -150,7 +157,8 @@ def importance_blocks(run: Run) -> list[Block]:
 def segment_blocks(run: Run) -> list[Block]:
     if not run.explanation:
         return []
-    name, show = ("Share wrong", share) if run.assessment.target.classes else ("Mean miss", show_number)
+    usual = next((one.overall for one in run.explanation.segments), 0.0)
+    name, show = ("Share wrong", share) if run.assessment.target.classes else ("Average miss", in_own_units(usual))
     columns = [Column("Validation rows where"), count_column("Rows"), Column(name, with_interval(show), numeric=True)]
     rows = [(one.description, one.rows, one.error, one.overall) for one in run.explanation.segments]
     table = Table([*columns, Column("Over all rows", show, numeric=True)], rows)

@@ -71,16 +71,17 @@ def trial_blocks(study: Study) -> list[Block]:
 
 
 def _cross_validation(study: Study) -> list[Block]:
-    charts, pooled = [studies.folds_chart(study)], []
+    charts, verdict, pooled = [studies.folds_chart(study)], [], []
     if assessment := study.assessment:
         target, scored = assessment.target, assessment.validation
         charts.append(
             confusion_chart(target, scored.scores) if target.classes else predicted_chart(target, scored.predictions)
         )
         scores = {"Training": assessment.train.scores, "Out of fold": scored.scores}
-        pooled = verdict_blocks(assessment.verdict) + scores_blocks(target, assessment.decision, scores)
+        verdict = verdict_blocks(assessment.verdict, "Over all the folds: ")
+        pooled = scores_blocks(target, assessment.decision, scores)
         pooled += class_blocks(scored.scores, "Each class, out of fold")
-    return figure(*charts) + pooled + titled("Each fold", trial_blocks(study))
+    return verdict + figure(*charts) + pooled + titled("Each fold", trial_blocks(study))
 
 
 def _curve_table(study: Study, name: str) -> list[Block]:

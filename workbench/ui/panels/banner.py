@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame
 from workbench.data.samples import SAMPLES
 from workbench.report.blocks import Callout
 from workbench.report.sections import verdict_blocks
+from workbench.report.sections.results import average_miss_text
 from workbench.results import Run
 from workbench.ui import look
 from workbench.ui.actions import Actions
@@ -26,6 +27,7 @@ class Banner(QFrame):
             "watch": button("Watch the training", workspace.training.watch),
             "why": button("Why?", lambda: workspace.go_to("Diagnosis"), tip="Show the reasoning and the advice."),
             "final": actions.button("final"),
+            "cv": button("Cross-validate", self._cross_validate, tip="Judge these settings on many more unseen rows."),
             "fixes": actions.button("fixes", "primary"),
             "train": actions.button("train", "primary"),
             "stop": actions.button("stop"),
@@ -42,6 +44,7 @@ class Banner(QFrame):
             said = "Training", "accent", "", "The verdict comes when it ends. Stop keeps what has been learned.", "stop"
         else:
             said = _about_run(run) if run else self._about_draft()
+        self.buttons["cv"].setEnabled(not training.is_busy)
         can_watch = training.is_making_run and not training.is_watched
         if not self._seen.changed(said, can_watch, look.chart_theme()):
             return
@@ -52,6 +55,10 @@ class Banner(QFrame):
         self.text.setText(text)
         for name, one in self.buttons.items():
             one.setVisible(name in buttons.split() or (name == "watch" and can_watch))
+
+    def _cross_validate(self) -> None:
+        if run := self._workspace.ledger.settled_run:
+            self._workspace.study_settings_of(run, "cv")
 
     def _about_draft(self) -> tuple[str, str, str, str, str]:
         draft = self._workspace.draft
@@ -86,6 +93,8 @@ def _about_run(run: Run) -> tuple[str, str, str, str, str]:
         )
         if r2 := metrics.get("r2"):
             score = f"R² on the sealed test rows is {r2.value:.2f} ({r2.low:.2f} to {r2.high:.2f})."
+        if miss := metrics.get("mae"):
+            score += f" {average_miss_text(run.assessment.target, miss)}"
         origin = f"It is run {final.source_run}, refitted on the training and validation rows."
         return (
             "Final model",
@@ -95,5 +104,5 @@ def _about_run(run: Run) -> tuple[str, str, str, str, str]:
             "predict report",
         )
     verdict = next(block for block in verdict_blocks(run.assessment.verdict) if isinstance(block, Callout))
-    is_good = run.assessment.verdict.label == "good_fit"
-    return verdict.title, verdict.tone, subject, verdict.text, "why fixes" + " final" * is_good
+    next_step = {"good_fit": "final", "inconclusive": "cv"}.get(run.assessment.verdict.label, "")
+    return verdict.title, verdict.tone, subject, verdict.text, f"why fixes {next_step}"

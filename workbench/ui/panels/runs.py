@@ -5,7 +5,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from workbench.charts.theme import LABEL_ROLES
-from workbench.results import LABEL_NAMES, RunRow
+from workbench.report.blocks import MISSING
+from workbench.report.sections.cells import metric_cell
+from workbench.results import LABEL_NAMES, Estimate, RunRow
 from workbench.ui.actions import Actions
 from workbench.ui.state.workspace import Workspace
 from workbench.ui.widgets.basic import Seen, label
@@ -14,22 +16,13 @@ from workbench.ui.widgets.table_models import Column
 from workbench.ui.widgets.tables import Table
 
 _ON_A_RUN = ("use_settings", "copy_command", "rename", "annotate", "pin", "average", "run_report", "export_model")
-_SCORE = "Accuracy, or R² where the target is a number"
+_SCORE = "Accuracy, or R² where the target is a number. Higher is better; the range is a 95% interval."
+_SCORE_NAMES = {"accuracy": "accuracy", "r2": "R²"}
 
 
-def _score(run: RunRow, value: float | None) -> str:
-    if value is None or run.label == "diverged":
-        return "–"
-    return f"R² {max(value, -99):.2f}" if run.metric == "r2" else f"{value:.1%}"
-
-
-def _validation(run: RunRow) -> str:
-    if not (estimate := run.validation) or run.label == "diverged":
-        return "–"
-    margin = (estimate.high - estimate.low) / 2
-    return f"{_score(run, estimate.value)} ± " + (
-        f"{min(margin, 99):.2f}" if run.metric == "r2" else f"{100 * margin:.1f}"
-    )
+def _score(run: RunRow, figure: Estimate | float | None) -> str:
+    cell = metric_cell(run.metric, figure)
+    return cell.text if cell and run.label != "diverged" else MISSING
 
 
 class RunsPanel(QWidget):
@@ -54,6 +47,8 @@ class RunsPanel(QWidget):
     def _columns(self) -> list[Column]:
         ledger = self._workspace.ledger
         runs, pinned = ledger.contents.runs, ledger.contents.pinned
+        metrics = {run.metric for run in runs}
+        score = _SCORE_NAMES.get(metrics.pop(), "score") if len(metrics) == 1 else "score"
         columns = [
             Column("#", lambda run: "★ " * (run.number == pinned) + str(run.number), lambda run: run.number, True),
             Column(
@@ -64,9 +59,15 @@ class RunsPanel(QWidget):
             ),
             Column("What changed", lambda run: run.change),
             Column("Data", lambda run: run.data_name),
-            Column("Training", lambda run: _score(run, run.train), lambda run: run.train or 0, True, tip=_SCORE),
             Column(
-                "Validation", _validation, lambda run: run.validation.value if run.validation else 0, True, tip=_SCORE
+                f"Training {score}", lambda run: _score(run, run.train), lambda run: run.train or 0, True, tip=_SCORE
+            ),
+            Column(
+                f"Validation {score}",
+                lambda run: _score(run, run.validation),
+                lambda run: run.validation.value if run.validation else 0,
+                True,
+                tip=_SCORE,
             ),
             Column(
                 "Verdict",

@@ -11,7 +11,7 @@ from workbench.experiments.versions import newer_version, what_differs
 from workbench.progress import Progress
 from workbench.project import SUFFIX, Project
 from workbench.results import Run, Study
-from workbench.settings import Settings
+from workbench.settings import Settings, StudyPlan
 from workbench.ui.state.draft import Draft
 from workbench.ui.state.jobs import Job, Jobs
 from workbench.ui.state.ledger import PROJECT, Contents, Ledger
@@ -98,6 +98,9 @@ class Workspace:
 
         saved = f"Saved as {path.name}. From now on, every run goes into it as soon as it ends."
         ledger.edit(save, lambda _: self.notices.say(saved, "good"), title="Saving the project")
+
+    def study_settings_of(self, run: Run, kind: str) -> None:
+        self.use_settings(run, then=lambda: self.training.study(StudyPlan().changed(kind=kind)))
 
     def use_settings(
         self, of: int | Run | Study, changes: Mapping[str, Any] | None = None, then: Callable[[], object] = lambda: None

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.charts.spec import show_number
 from workbench.experiments.prediction import TRAINED_FLAG
+from workbench.report.sections.cells import in_own_units
 from workbench.results import Target
 from workbench.ui.widgets.table_models import Formats
 
@@ -27,7 +27,9 @@ def answers_first(frame: pd.DataFrame, target: Target) -> Answers:
     leading += [TRAINED_FLAG] * (TRAINED_FLAG in frame.columns[start:])
     shown = frame[list(dict.fromkeys([*leading, *frame.columns]))]
     if not target.classes:
-        return Answers(shown, {at - 1: lambda value: show_number(value, digits=5)})
+        # The same decimals in every row, and enough of them to tell the rows apart.
+        spread = np.nan_to_num(frame["prediction"].std()) or frame["prediction"].abs().max()
+        return Answers(shown, {at - 1: in_own_units(min(spread / 10, 100))})
     if target.positive is None:
         shown = pd.concat([shown.iloc[:, :at], _confidence(frame, shares), shown.iloc[:, at:]], axis="columns")
     named = set(shares)

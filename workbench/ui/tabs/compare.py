@@ -27,7 +27,7 @@ class CompareTab(View):
         super().__init__(context)
         self.view, self._note, self._which = BlocksView(), Elided(role="muted"), Seen()
         self._stack = QStackedLayout(self)
-        promise = "Two or more runs appear here with their curves overlaid, and a test of whether one is really better."
+        promise = "Change a setting and train again. The runs appear here, with a test of which is really better."
         self._stack.addWidget(Invitation("Nothing to compare yet", promise, context.actions.button("train", "primary")))
         bar = row(self._note, context.actions.button("average", "link"), margins=(14, 6), grow=0)
         self._stack.addWidget(holder(column(bar, scrolled(column(self.view, STRETCH, margins=(14, 2))), spacing=0)))

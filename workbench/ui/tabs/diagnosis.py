@@ -10,7 +10,7 @@ from workbench.report import sections
 from workbench.report.blocks import Block, Figure
 from workbench.report.sections.advice import next_steps, remedies_tried_on
 from workbench.results import Advice, Changes, Run, TriedRemedy
-from workbench.settings import Settings, StudyPlan
+from workbench.settings import Settings
 from workbench.settings.text import describe_changes
 from workbench.ui.state.form import Form
 from workbench.ui.tabs.base import BlocksPage, Context, RunTab, RunView
@@ -87,9 +87,7 @@ class NextSteps(RunView):
         self.workspace.use_settings(self.run, changes, then=self.workspace.training.train)
 
     def _study(self, kind: str) -> None:
-        self.workspace.use_settings(
-            self.run, then=lambda: self.workspace.training.study(StudyPlan().changed(kind=kind))
-        )
+        self.workspace.study_settings_of(self.run, kind)
 
 
 class Reasoning(BlocksPage):

@@ -11,7 +11,8 @@ from workbench.diagnosis.metrics import score
 from workbench.experiments.prediction import held_out
 from workbench.project import Project
 from workbench.report import sections
-from workbench.report.blocks import Block, Figure, Shown, Table, Text, figure
+from workbench.report.blocks import Block, Callout, Figure, Shown, Table, Text, figure
+from workbench.report.sections.results import average_miss_text
 from workbench.results import Assessment, Decision, Run, Scored
 from workbench.ui.tabs.base import BlocksPage, Context, RunTab, RunView
 from workbench.ui.tabs.rows_behind import Pick, RowsBehind
@@ -50,7 +51,7 @@ def _at_threshold(run: Run, threshold: float | None) -> Run:
 
 
 def _narrowed(metrics: Table) -> Table:
-    """Only the last column, validation, keeps its intervals, so that the panel has room for it."""
+    """Only the last column keeps its intervals, so that the panel has room for it."""
 
     def bare(cell: Shown | None) -> Shown | None:
         return cell and replace(cell, text=cell.text.partition(" (")[0])
@@ -99,9 +100,8 @@ class Overview(RunView):
             target, scored = self.shown.assessment.target, self.shown.assessment.validation
             if target.classes:
                 chart = charts.confusion_chart(target, scored.scores, _MATRICES[mode])
-                self.chart.show_chart(
-                    replace(chart, note=f"{chart.note or 'Validation rows'}; click a cell to see them")
-                )
+                title, note = f"{chart.title}, on validation rows", f"{chart.note}; click a cell for its rows"
+                self.chart.show_chart(replace(chart, title=title, note=note))
             else:
                 self.chart.show_chart(_SCATTERS[mode](target, scored.predictions))
 
@@ -110,7 +110,9 @@ class Overview(RunView):
         self._side.setCurrentIndex(0)
         blocks = sections.metric_blocks(run)[1:]
         tables = [_narrowed(block) for block in blocks if isinstance(block, Table)]
-        figures_first = [*tables, *(block for block in blocks if not isinstance(block, Table))]
+        miss = run.assessment.validation.scores.metrics.get("mae")
+        lead = [Callout(average_miss_text(run.assessment.target, miss))] if miss and _has_learned(run) else []
+        figures_first = [*lead, *tables, *(block for block in blocks if not isinstance(block, Table))]
         self.metrics.show_blocks(figures_first + sections.class_blocks(run.assessment.validation.scores))
 
     def _pick(self, pick: Pick) -> None:
@@ -138,7 +140,9 @@ class FinalTest(ChartBeside):
         return run.final is not None
 
     def blocks(self, project: Project, run: Run) -> list[Block]:
-        return sections.final_test_blocks(project, run)
+        blocks = sections.final_test_blocks(project, run)
+        metrics = next((block for block in blocks if isinstance(block, Table)), None)
+        return [_narrowed(metrics) if metrics and block is metrics else block for block in blocks]
 
 
 class Curves(BlocksPage):

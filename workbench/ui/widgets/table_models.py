@@ -1,5 +1,6 @@
 """Records and data frames as tables. A cell's text is made only when it is looked at."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ _DISPLAY, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
     Qt.ItemDataRole[name + "Role"].value for name in ("Display", "Edit", "ToolTip", "TextAlignment", "Foreground")
 )
 _LEFT, _RIGHT = (Qt.AlignmentFlag[side] | Qt.AlignmentFlag.AlignVCenter for side in ("AlignLeft", "AlignRight"))
+_NUMBER, _CELLS_READ = re.compile(r"\s*[-+]?[\d.,]+(e[-+]?\d+)?\s*", re.IGNORECASE), 10
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
@@ -113,7 +115,7 @@ class _FrameColumns(Sequence[Column]):
         if position not in self._made:
             name, show = str(self._frame.columns[position]), self._formats.get(position, _cell)
             values = self._frame.iloc[:, position].array
-            self._made[position] = Column(name, lambda row: show(values[row]), is_number=values.dtype.kind in "iuf")
+            self._made[position] = Column(name, lambda row: show(values[row]), is_number=_holds_numbers(values))
         return self._made[position]
 
 
@@ -144,6 +146,14 @@ def _order(values: pd.Series, ascending: bool) -> np.ndarray:
     if isinstance(values.dtype, pd.CategoricalDtype):
         values = values.cat.reorder_categories(values.cat.categories.sort_values())
     return values.reset_index(drop=True).sort_values(ascending=ascending, kind="stable").index.to_numpy()
+
+
+def _holds_numbers(values: Any) -> bool:
+    """A file that is predicted keeps its cells as they were typed, so the first few decide."""
+    if values.dtype.kind != "O":
+        return values.dtype.kind in "iuf"
+    texts = [text for text in map(_cell, values[:_CELLS_READ]) if text.strip()]
+    return bool(texts) and all(map(_NUMBER.fullmatch, texts))
 
 
 def _cell(value: Any) -> str:
