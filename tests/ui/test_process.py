@@ -29,6 +29,18 @@ def watched(self):
 window.Window.tick = watched
 sys.exit(launch("moons"))
 """
+# Ctrl+C arrives while Qt is being imported, which swallows exceptions.
+AT_LAUNCH = """
+import signal, sys
+from contextlib import suppress
+from workbench.ui import launch
+def interrupt(event, details):
+    if event == "import" and details[0] == "PySide6":
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+sys.addaudithook(interrupt)
+sys.exit(launch())
+"""
 BROWSING = """
 import sys
 from workbench.ui.window import Window
@@ -62,6 +74,14 @@ def test_closing_and_ctrl_c_mid_run_exit_cleanly_and_keep_the_run():
     for path in paths:
         with Project(path) as project:
             assert project.run().history.ending == "stopped"
+
+
+def test_ctrl_c_while_qt_loads_is_not_lost():
+    with python(AT_LAUNCH) as process:
+        try:
+            assert process.wait(30) == 130
+        finally:
+            process.kill()
 
 
 def test_the_first_paint_needs_no_heavy_library_and_browsing_no_tensorflow(driver, dialogs, tmp_path):

@@ -2,8 +2,8 @@
 
 import logging
 import os
-import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 
@@ -12,8 +12,6 @@ from PySide6.QtWidgets import QApplication
 from workbench.ui import look
 from workbench.ui.state.jobs import as_problem, log, log_path
 from workbench.ui.window import Window
-
-_SIGNALLED = 128  # plus the signal's number, as shells count
 
 
 def create_application() -> QApplication:
@@ -26,29 +24,22 @@ def create_application() -> QApplication:
     return application
 
 
-def run(data_or_project: str | None) -> int:
+def run(data_or_project: str | None, status: Callable[[], int]) -> int:
+    """`status` is 0 until a signal asks the process to end."""
     with suppress(OSError):
         handler = RotatingFileHandler(log_path(), maxBytes=2**20, backupCount=1, encoding="utf-8", delay=True)
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         log.addHandler(handler)
         log.propagate = False
-    status = 0
-
-    def interrupt(number: int, _frame: object) -> None:
-        nonlocal status
-        status = _SIGNALLED + number
-
-    # Python runs the handler between any two lines of the GUI thread, so the window closes on its own next tick.
-    for request in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(request, interrupt)
     application = create_application()
     window = Window(data_or_project)
-    window.timer.timeout.connect(lambda: window.quit() if status else None)
+    # A signal's handler runs between any two lines of the GUI thread, so the window closes on its own next tick.
+    window.timer.timeout.connect(lambda: window.quit() if status() else None)
     sys.excepthook = lambda kind, error, trace: window.notices.complain(as_problem(error))
     window.show()
     application.exec()
-    if not window.shut_down(is_hurried=lambda: status):
+    if not window.shut_down(is_hurried=status):
         # An import or a long read is still going. It can't be stopped, and holds nothing of the user's.
         logging.shutdown()
-        os._exit(status)
-    return status
+        os._exit(status())
+    return status()
