@@ -35,7 +35,7 @@ def folds_chart(study: Study) -> Chart:
     for pooled in (one.validation for one in study.candidates[:1]):
         marks.append(Band(ends, [pooled.low] * 2, [pooled.high] * 2, "validation"))
         marks.append(Line(ends, [pooled.value] * 2, "validation", f"Pooled {percent_range(pooled)}", dashed=True))
-    y = error_axis(study.measure, [*train, *validation], low=0)
+    y = error_axis(study.measure, [*train, *validation])
     return Chart("Error in each fold", marks, Axis("Fold", "whole", low=ends[0], high=ends[1]), y)
 
 

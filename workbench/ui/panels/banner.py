@@ -95,7 +95,7 @@ def _about_run(run: Run) -> tuple[str, str, str, str, str]:
             score = f"R² on the sealed test rows is {r2.value:.2f} ({r2.low:.2f} to {r2.high:.2f})."
         if miss := metrics.get("mae"):
             score += f" {average_miss_text(run.assessment.target, miss)}"
-        origin = f"It is run {final.source_run}, refitted on the training and validation rows."
+        origin = f"This is run {final.source_run}, refitted on the training and validation rows."
         return (
             "Final model",
             "accent",
