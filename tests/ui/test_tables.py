@@ -40,6 +40,13 @@ def test_a_click_on_a_heading_sorts_then_reverses_then_restores(qtbot):
         assert list(table.rows.records) == expected
 
 
+def test_only_prose_is_cut_at_its_end_even_in_a_reused_table(qtbot):
+    qtbot.addWidget(table := Table("Changes"))
+    for is_prose in (True, False):
+        table.fill([Column("Change", str, is_prose=is_prose)], ["L2 0.001; Dropout 0.1"])
+        assert bool(table.itemDelegateForColumn(0)) == is_prose
+
+
 def test_numbers_held_as_text_line_up_as_numbers():
     columns = ["-5.2", None, "1e3"], ["7", "x"], ["01/12/2017"]
     assert [_holds_numbers(pd.array(cells, dtype="str")) for cells in columns] == [True, False, False]

@@ -56,6 +56,7 @@ class Column:
     name: str
     format: Callable[[Any], str] = str
     numeric: bool = False  # aligned to the right
+    prose: bool = False  # the window shortens it at its end, and a name in its middle
 
 
 @record

@@ -49,7 +49,7 @@ def trial_blocks(study: Study) -> list[Block]:
     """Keys are trial keys."""
     varied, measure = any(one.changes for one in study.trials), MEASURE_NAMES[study.measure]
     columns = [
-        *[Column("Settings")] * varied,
+        *[Column("Settings", prose=True)] * varied,
         Column("Fold"),
         count_column("Training rows"),
         share_column(f"Training {measure}"),
@@ -141,7 +141,7 @@ def _search(study: Study) -> list[Block]:
 def trail_blocks(study: Study) -> list[Block]:
     """Keys are the runs that the steps led to."""
     gain = Column(f"{MEASURE_NAMES[study.measure].capitalize()} won", points_range, numeric=True)
-    columns = [Column("Step", numeric=True), Column("What was changed"), gain, Column("Run", numeric=True)]
+    columns = [Column("Step", numeric=True), Column("What was changed", prose=True), gain, Column("Run", numeric=True)]
     rows = [(number, step.description, step.remedy.gain, step.run) for number, step in enumerate(study.trail, 1)]
     return titled("The trail", [Table(columns, rows, [step.run for step in study.trail], "run")] if rows else [])
 
@@ -151,7 +151,7 @@ def remedy_blocks(study: Study) -> list[Block]:
     columns = [
         *[Column("Round", numeric=True)] * several,
         Column("Remedy"),
-        Column("Change"),
+        Column("Change", prose=True),
         share_column("Training error"),
         share_column("Validation error"),
         Column("Points won", lambda gain: points_range(gain).replace(" points", ""), numeric=True),

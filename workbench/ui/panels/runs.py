@@ -57,7 +57,7 @@ class RunsPanel(QWidget):
                 edit=lambda run, text: ledger.annotate(run.number, name=text.strip()),
                 tip="Double-click to name the run",
             ),
-            Column("What changed", lambda run: run.change),
+            Column("What changed", lambda run: run.change, is_prose=True),
             Column("Data", lambda run: run.data_name),
             Column(
                 f"Training {score}", lambda run: _score(run, run.train), lambda run: run.train or 0, True, tip=_SCORE
@@ -80,6 +80,7 @@ class RunsPanel(QWidget):
                 lambda run: run.notes,
                 edit=lambda run, text: ledger.annotate(run.number, notes=text.strip()),
                 tip="Double-click to write a note",
+                is_prose=True,
             ),
         ]
         return [one for one in columns if one.title != "Data" or len({run.data_name for run in runs}) > 1]

@@ -39,20 +39,11 @@ class _Spread(QStyledItemDelegate):
             painter.fillRect(QRectF(area.left() + position * width, area.bottom() - height, width - 1, height), shade)
 
 
-class _Prose(QStyledItemDelegate):
-    """Unlike a name, a sentence or a list reads best when it is cut at its end."""
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        option.textElideMode = Qt.TextElideMode.ElideRight
-
-
 class ColumnTable(Table):
     def __init__(self, draft: Draft) -> None:
         super().__init__("Columns")
         self._draft, self._seen = draft, Seen()
         self.setItemDelegateForColumn(_SPREAD, _Spread(self))
-        self.setItemDelegateForColumn(_VALUES, _Prose(self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_all)
         self.clicked.connect(self._offer_choices)
@@ -80,7 +71,7 @@ class ColumnTable(Table):
                 "Missing", lambda one: percent(one.missing / rows) if one.missing else "", lambda one: one.missing, True
             ),
             Column("Distribution", lambda one: "", lambda one: one.distinct),
-            Column("Values", values, colour=lambda one: "muted"),
+            Column("Values", values, colour=lambda one: "muted", is_prose=True),
         ]
 
     def _rename(self, one: ColumnSummary, name: str) -> None:

@@ -78,6 +78,7 @@ class _Table(Table):
                 one.numeric,
                 lambda line: block.tone(line, position),
                 cell_tip=lambda line: block.tip(line, position),
+                is_prose=one.prose,
             )
 
         self.block = block

@@ -35,6 +35,7 @@ class Column:
     edit: Callable[[Any, str], object] | None = None
     tip: str = ""
     cell_tip: Callable[[Any], str] = lambda record: ""
+    is_prose: bool = False
 
 
 class RecordModel(QAbstractTableModel):

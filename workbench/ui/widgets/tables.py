@@ -9,10 +9,17 @@ from typing import Any
 import pandas as pd
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from workbench.ui.state.jobs import Jobs
-from workbench.ui.widgets.table_models import Column, Formats, FrameModel, RecordModel
+from workbench.ui.widgets.table_models import Column, Formats, FrameModel, Index, RecordModel
 
 _MOST_COPIED, _MOST_FITTED, _WIDEST = 50_000, 40, 340
 
@@ -23,11 +30,20 @@ class _Header(QHeaderView):
         return self.sectionSizeFromContents(0)
 
 
+class _Prose(QStyledItemDelegate):
+    """Unlike a name, a sentence or a list reads best when it is cut at its end."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideRight
+
+
 class Table(QTableView):
     def __init__(self, name: str, jobs: Jobs | None = None) -> None:
         """Give `jobs` to show data frames."""
         super().__init__()
         self.rows = FrameModel(self, jobs) if jobs else RecordModel(self)
+        self._prose = _Prose(self)
         self.setHorizontalHeader(header := _Header(Qt.Orientation.Horizontal, self))
         self.setModel(self.rows)
         self.setAccessibleName(name)
@@ -61,6 +77,9 @@ class Table(QTableView):
     ) -> None:
         position = self.verticalScrollBar().value()
         self.rows.fill(columns, records)
+        for position, one in enumerate(columns):
+            if one.is_prose or self.itemDelegateForColumn(position) is self._prose:
+                self.setItemDelegateForColumn(position, self._prose if one.is_prose else None)  # type: ignore[arg-type]
         self._fit_columns(stretch, widest)
         self.updateGeometries()
         self.verticalScrollBar().setValue(position)
