@@ -166,4 +166,4 @@ class Run:
         return f"Run {self.number} on {self.record.data.name}. {self.verdict.summary}"
 
     def _repr_html_(self) -> str:
-        return report.run_html(self.record)
+        return report.run_html(self.project.store, self.record)

@@ -34,9 +34,10 @@ def percent(share: float) -> str:
 
 def percent_range(estimate: Estimate) -> str:
     """Such as 24% (20–28)."""
-    if estimate.high >= 100 or estimate.low == estimate.high:
+    low, high = (percent(end)[:-1] for end in (estimate.low, estimate.high))
+    if estimate.high >= 100 or low.removesuffix(".0") == high.removesuffix(".0"):
         return percent(estimate.value)
-    return f"{percent(estimate.value)} ({percent(estimate.low)[:-1]}–{percent(estimate.high)[:-1]})"
+    return f"{percent(estimate.value)} ({low}–{high})"
 
 
 def number_of_points(share: float) -> str:

@@ -2,9 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.making import line, run_on
+from tests.making import dataset_from, line, run_on
+from workbench.diagnosis.remedies import advise
 from workbench.diagnosis.verdict import MAJORITY, Figures, RareClass, judge
+from workbench.experiments.assessing import case_of
+from workbench.experiments.defaults import resolve
 from workbench.results import Estimate, Reference
+from workbench.settings import Settings
 
 
 def error(value, rows):
@@ -110,6 +114,24 @@ def test_advice_suits_the_settings_and_puts_bias_first():
     assert next(one for one in held if one.addresses == "bias").changes == {"l2": 0.001}
     aims = [one.addresses for one in free if one.addresses != "health"]
     assert aims == sorted(aims)
+
+
+def test_a_gap_that_no_model_closes_is_said_to_be_unproven_and_gets_advice_both_ways():
+    proven, unproven = verdict(0.02, 0.12, 0.03), verdict(0.02, 0.12, 0.115)
+    assert proven.label == unproven.label == "high_variance"
+    assert ("only retraining" in proven.summary, "only retraining" in unproven.summary) == (False, True)
+    dataset = dataset_from(line())
+    aims = [
+        list(dict.fromkeys(one.addresses for one in advise(case_of(dataset, resolve(dataset, Settings()), judged))))
+        for judged in (proven, unproven)
+    ]
+    assert aims == [["variance"], ["variance", "bias"]]
+
+
+def test_an_inconclusive_verdict_does_not_rule_a_part_out():
+    judged = verdict(0.10, 0.10, 0.12, 30)
+    assert judged.label == "inconclusive"
+    assert all("could still be high" in step for step in judged.reasoning[2:4])
 
 
 def test_advice_for_a_good_fit_pulls_one_way():

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -45,6 +47,12 @@ def test_no_gain_is_claimed_on_noise():
     assert "helped" not in {one.outcome for one in study.remedies}
 
 
+def test_settings_that_time_left_untried_are_counted():
+    run_on(line(400, noise=0.5), project := Project())
+    study = fix_run(project, None, StudyPlan(minutes=0.001), Progress())
+    assert any(re.search(r"ran out with \d\d settings untried", note) for note in study.notes)
+
+
 def test_comparisons_are_paired_only_on_the_same_split():
     project = Project()
     poor, good, twin, other = (
@@ -54,6 +62,7 @@ def test_comparisons_are_paired_only_on_the_same_split():
     assert (better.method, better.summary[:8]) == ("McNemar's test", "Run 2 is")
     assert compare(project, good, poor).summary == better.summary
     assert compare(project, good, twin).summary.startswith("No real difference")
+    assert compare(project, good, run_on(line(1500), project)).summary.endswith("they score exactly alike.")
     assert compare(project, good, other).gain is None
 
 

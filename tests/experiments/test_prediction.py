@@ -148,4 +148,4 @@ def test_labels_written_another_way_are_scored_and_strange_ones_left_out(trained
     assert stopped.scored_rows == clean.scored_rows == 59
     assert stopped.scores.metrics["accuracy"] == clean.scores.metrics["accuracy"]
     assert any(f"'{fresh.y[1]}.' as '{fresh.y[1]}'" in note for note in stopped.notes)
-    assert any(note.startswith("1 row left out") and "'other'" in note for note in stopped.notes)
+    assert any("leave out 1 row " in note and "'other'" in note for note in stopped.notes)

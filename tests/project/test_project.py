@@ -199,3 +199,9 @@ def test_a_changed_source_is_described_and_old_runs_keep_their_data(tmp_path):
     ]
     assert run_on(source, project, target="y").change.startswith("new version of the data")
     assert len(dataset_of(project, old).y) == 300
+
+
+def test_a_closed_project_is_not_called_damaged(tmp_path):
+    (project := Project(tmp_path / "done.workbench", create=True)).close()
+    with pytest.raises(WorkbenchError, match="has been closed"):
+        project.runs()

@@ -128,7 +128,7 @@ def test_excel_holds_real_numbers_and_no_formula(made, tmp_path):
 
 
 def test_a_notebooks_fragment_is_escaped_and_has_no_charts(made):
-    fragment = run_html(made.tested)
+    fragment = run_html(made.project, made.tested)
     assert html.escape(SCRIPT) in fragment
     assert not re.search("<script|<img|<body", fragment)
 

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
 from workbench.resources import SAMPLE_DATA
 from workbench.settings.text import read_toml
@@ -86,6 +88,7 @@ def test_a_changed_theme_looks_as_if_the_window_had_started_in_it(windows, user_
     def pictures(driver):
         for tab in ("Studies", "Data"):
             driver.tab(tab)
+            QTest.mouseMove(driver.window.windowHandle(), QPoint(700, 715))  # where nothing lights up under it
             yield driver.window.grab().toImage()
 
     (user_folder / "preferences.json").write_text('{"theme": 3, "recent": [1]')

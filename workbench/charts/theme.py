@@ -39,10 +39,6 @@ class Theme:
     def colour(self, role: Role) -> str:
         return getattr(self, role) if isinstance(role, str) else self.series[role % len(self.series)]
 
-    def label_colour(self, label: str) -> str:
-        """The colour of a verdict."""
-        return self.colour(LABEL_ROLES[label])
-
 
 # fmt: off
 LIGHT = Theme(

@@ -7,6 +7,7 @@ from workbench.experiments.prediction import Predicted
 from workbench.project import Project
 from workbench.report import sections
 from workbench.report.blocks import Block, Bullets, Column, Heading, Table, Text, titled
+from workbench.report.sections.advice import remedies_tried_on
 from workbench.results import Assessment, DataSummary, Finding, Run, Study
 from workbench.settings import STUDY_TITLES
 from workbench.settings.text import describe_changes, way_out
@@ -44,7 +45,7 @@ def of_run(project: Project, run: Run) -> list[Block]:
         *_confusion(run.assessment),
         *_findings("About the training", run.findings),
         *titled("Verdict", sections.verdict_blocks(verdict)),
-        *sections.advice_blocks(verdict, run.settings),
+        *sections.advice_blocks(verdict, run.settings, remedies_tried_on(project, run)),
     ]
 
 

@@ -97,7 +97,7 @@ def summarize(name: str, column: pd.Series, kind: Kind) -> ColumnSummary:
         counts = np.bincount(column.array.codes.astype(np.intp) + 1, minlength=1)[1:]
         present, distinct = int(counts.sum()), int(np.count_nonzero(counts))
         commonest = np.argsort(-counts, kind="stable")[: min(distinct, _BARS)]
-        bars, example = counts[commonest], ", ".join(column.array.categories[commonest[:3]])
+        bars, example = counts[commonest], ", ".join([*column.array.categories[commonest[:3]], *"…" * (distinct > 3)])
     else:
         values = np.sort(as_floats(column))
         values = values[: np.searchsorted(values, np.nan)]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.diagnosis.verdict import is_high
+from workbench.diagnosis.verdict import is_high, is_unproven_variance
 from workbench.results import Advice, Changes, DataSummary, Finding, Part, Verdict
 from workbench.settings import Settings
 
@@ -240,11 +240,13 @@ def advise(case: Case) -> tuple[Advice, ...]:
     aims = concerns(verdict)
     if verdict.label == "good_fit":
         aims.pop()  # the smaller remainder, whose remedies pull the other way
+    if case.settings.early_stopping and is_unproven_variance(verdict.label, verdict.variance_share, verdict.tolerance):
+        aims.append("bias")  # the gap may be harmless, and a stronger network better still
     remedies = remedies_for(case, aims)
     each = _MOST_ADVICE // max(len({"bias", "variance"} & set(aims)), 1)
     for aim in aims:
         suited = [one for one in remedies if one.addresses == aim][:each]
         advice += [Advice(one.addresses, one.name, one.reason, one.strengths[0]) for one in suited]
-    if "variance" in verdict.label:
-        advice.append(Advice("variance", "More training rows", "A learning curve shows how much they would buy."))
+        if aim == "variance" and aim in verdict.label:
+            advice.append(Advice("variance", "More training rows", "A learning curve shows how much they would buy."))
     return tuple(advice)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.diagnosis.intervals import difference
-from workbench.results import LABEL_NAMES, MEASURE_NAMES, Estimate, Label, Measure, Reference, Verdict
+from workbench.results import LABEL_NAMES, Estimate, Label, Measure, Reference, Verdict
 from workbench.wording import percent, percent_range, points, points_range
 
 MAJORITY = "Always the same answer"
@@ -15,6 +15,7 @@ ROWS_PER_PARAMETER = 20  # with more training rows than this for each parameter,
 SMALL_NETWORK_SHARE = 1.5  # so a gap there is likelier to be luck, and must clear about three standard errors
 LITTLE_SIGNAL = 0.9  # a model that keeps this share of the constant answer's error has found next to nothing
 POOR_RECALL = 0.6
+LITTLE_TO_WIN = 0.5  # of the tolerance
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,11 @@ def is_high(part: Estimate, tolerance: float, noise_share: float = NOISE_SHARE) 
     return part.value > tolerance and part.value > noise_share * (part.value - part.low)
 
 
+def is_unproven_variance(label: Label, variance_share: float, tolerance: float) -> bool:
+    """Whether variance is high although no model is known to do much better on unseen rows."""
+    return label == "high_variance" and variance_share < LITTLE_TO_WIN * tolerance
+
+
 def _high_parts(figures: Figures, bias: Estimate, variance: Estimate) -> tuple[bool, bool]:
     """With few rows, once one part is clearly high the fit is not good, and the other needs less proof."""
 
@@ -144,9 +150,11 @@ def _summary(
     drifts = mismatch is not None and is_high(mismatch, figures.tolerance)
     sentences = [
         f"{LABEL_NAMES[label]}: {_meaning(figures, label, shares, drifts)}",
-        f"{MEASURE_NAMES[figures.measure].capitalize()} is {percent(figures.train.value)} on training and "
+        f"{_ERROR_NAMES[figures.measure]} is {percent(figures.train.value)} on training and "
         f"{percent_range(figures.validation)} on validation; about {percent(achievable.value)} looks achievable.",
     ]
+    if is_unproven_variance(label, shares[2], figures.tolerance):
+        sentences.append("No model did much better on new rows, so only retraining can show what there is to win.")
     if mismatch and drifts:
         sentences.append(
             f"Data mismatch adds {points(mismatch.value)}: the validation rows differ from the training rows, "
@@ -174,7 +182,7 @@ def _summary(
 
 def _meaning(figures: Figures, label: Label, shares: tuple[float, ...], drifts: bool) -> str:
     if label == "inconclusive":
-        way_out = "More rows would tell." if figures.cross_validated else "Cross-validation scores on all of them."
+        way_out = "More rows would tell." if figures.cross_validated else "Cross-validation would tell more."
         if is_high(difference(figures.train, _achievable(figures)[0]), figures.tolerance):
             return f"bias is clearly high, but too few rows were held out to tell whether variance is too. {way_out}"
         return f"too few rows were held out to tell bias from variance. {way_out}"
@@ -203,12 +211,15 @@ def _reasoning(
     figures: Figures, achievable: Estimate, source: str, bias: Estimate, variance: Estimate, mismatch: Estimate | None
 ) -> list[str]:
     high_bias, high_variance = _high_parts(figures, bias, variance)
+    is_open = _label(figures, bias, variance) == "inconclusive"
 
     def reading(part: Estimate, high: bool) -> str:
         if high:
             return "That is high." if part.low > 0 else "That is probably high, though luck can't be ruled out."
         if part.value > figures.tolerance:
             return "That would matter, but the luck of the split could explain it."
+        if is_open and part.high > 2 * figures.tolerance:
+            return "That looks low, but with so few rows it could still be high."
         if part.value <= 0:
             return "So there is none to speak of."
         return f"That is under the {points(figures.tolerance)} that matter."
@@ -217,13 +228,13 @@ def _reasoning(
     steps = [
         _MEASURE_NOTES[figures.measure],
         f"About {percent_range(achievable)} looks achievable: {source}.",
-        f"Avoidable bias is training error less achievable error: {points_range(bias)}. {reading(bias, high_bias)}",
-        f"Variance is the error on {held_out} less training error: {points_range(variance)}. "
+        f"Avoidable bias is training error minus achievable error: {points_range(bias)}. {reading(bias, high_bias)}",
+        f"Variance is the error on {held_out} minus training error: {points_range(variance)}. "
         + reading(variance, high_variance),
     ]
     if mismatch:
         steps.append(
-            f"Mismatch is validation error less the error on {held_out}: {points_range(mismatch)}. "
+            f"Mismatch is validation error minus the error on {held_out}: {points_range(mismatch)}. "
             + reading(mismatch, is_high(mismatch, figures.tolerance))
         )
     if high_variance:
@@ -240,6 +251,7 @@ def _reasoning(
     return steps
 
 
+_ERROR_NAMES = {"error": "Error", "balanced_error": "Balanced error", "unexplained": "Error (1 − R²)"}
 _MEASURE_NOTES = {
     "error": "Error is the share of rows given the wrong class.",
     "balanced_error": "One class is far commoner than the rest, so errors are averaged class by class. "

@@ -26,7 +26,9 @@ def compare(project: Project, first: Run, second: Run) -> Comparison:
         real = gain.low > 0 or gain.high < 0
     else:
         gain, method, real = _on_validation_rows(first, second)
-    if not real:
+    if gain.low == gain.high == 0:
+        summary = f"No real difference between runs {first.number} and {second.number}: they score exactly alike."
+    elif not real:
         summary = (
             f"No real difference between runs {first.number} and {second.number}: run {second.number} is between "
             f"{_ahead(gain.low)} and {_ahead(gain.high)}."

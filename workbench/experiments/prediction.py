@@ -73,12 +73,12 @@ def predict(
     if trained.any():
         added[TRAINED_FLAG] = trained
         notes.append(
-            f"{counted(trained.sum())} that the model was trained on: flagged in {TRAINED_FLAG}, and left out "
-            "of any metrics."
+            f"The model was trained on {trained.sum():,} of these rows. {TRAINED_FLAG} marks them, and the metrics "
+            "leave them out."
         )
     if (sealed & labelled).any():
         notes.append(
-            f"{counted(sealed.sum())} of the test set left out of the metrics, which only the final test may score."
+            f"The metrics leave out {counted(sealed.sum())} of the test set, which only the final test may score."
         )
     scored, scores = np.flatnonzero(labelled & ~trained & ~sealed), None
     if len(scored):
@@ -106,7 +106,7 @@ def _actual(dataset: Dataset, table: Table, notes: list[str]) -> Array:
     if strange.any():
         names = listed(map(repr, labels[strange].unique()))
         notes.append(
-            f"{counted(strange.sum())} left out of the metrics, for a target that the model doesn't know: {names}."
+            f"The metrics leave out {counted(strange.sum())} with a target that the model doesn't know: {names}."
         )
     return actual
 

@@ -49,7 +49,7 @@ class Database:
     """One connection for all threads. `path` is None while it lives only in memory."""
 
     def __init__(self, path: Path | None, create: bool) -> None:
-        self.path, self.notice = path, ""
+        self.path, self.notice, self.is_open = path, "", True
         self._lock = threading.RLock()
         if path is None or (create and not path.exists()):
             self._connection = _connect(None)
@@ -90,6 +90,8 @@ class Database:
             raise
         except Exception as error:
             name, cause = self.path.name if self.path else "The project", str(error).partition("\n")[0]
+            if not self.is_open:
+                raise WorkbenchError(f"{name} has been closed. Open it again to go on.") from error
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
                 raise WorkbenchError(f"{name} is not a workbench project. It was left untouched.") from error
             raise WorkbenchError(f"{name} is damaged or can't be read ({cause}). It was left untouched.") from error
@@ -146,4 +148,5 @@ class Database:
 
     def close(self) -> None:
         with self._lock:
+            self.is_open = False
             self._connection.close()

@@ -55,6 +55,10 @@ class Project:
         if leftover:
             leftover.unlink(missing_ok=True)
 
+    @property
+    def is_open(self) -> bool:
+        return self._database.is_open
+
     def close(self) -> None:
         self._database.close()
 

@@ -11,7 +11,7 @@ from workbench.report.blocks import Block, Callout, Column, Figure, Heading, Tab
 from workbench.report.scope import Scope, run_title
 from workbench.report.sections.advice import remedies_tried_on
 from workbench.report.sections.cells import moment
-from workbench.results import Run, Study, record
+from workbench.results import Run, Study, TriedRemedy, record
 from workbench.wording import counted
 
 _MOST_COLUMNS, _MOST_STUDY_ROWS, _MOST_STUDIES = 60, 40, 20
@@ -113,11 +113,11 @@ def _study_chapters(studies: Sequence[Study]) -> list[Block]:
     return blocks
 
 
-def summary_blocks(run: Run) -> list[Block]:
+def summary_blocks(run: Run, tried: Sequence[TriedRemedy]) -> list[Block]:
     verdict = run.assessment.verdict
     blocks = [Heading(run_title(run)), *sections.verdict_blocks(verdict), *_refit_note(run)]
     blocks += sections.finding_blocks(run.findings) + sections.metric_blocks(run)
     if run.final and run.final.test:
         scores = sections.scores_blocks(run.assessment.target, run.assessment.decision, {"Test": run.final.test.scores})
         blocks += titled("Final test", [*scores, *(Callout(note, "warning") for note in run.final.notes)])
-    return blocks + sections.advice_blocks(verdict, run.settings)
+    return blocks + sections.advice_blocks(verdict, run.settings, tried)

@@ -10,6 +10,7 @@ from workbench.progress import Progress
 from workbench.project import Project
 from workbench.report.document import build_document, summary_blocks
 from workbench.report.scope import Scope
+from workbench.report.sections.advice import remedies_tried_on
 from workbench.resources import writing
 from workbench.results import Run
 
@@ -80,8 +81,8 @@ def write_table(
         (write_csv if path.suffix.lower() == ".csv" else write_xlsx)(frame, scratch, progress or Progress())
 
 
-def run_html(run: Run) -> str:
+def run_html(project: Project, run: Run) -> str:
     """A summary without charts, for a notebook."""
     from workbench.report.html import fragment
 
-    return fragment(summary_blocks(run))
+    return fragment(summary_blocks(run, remedies_tried_on(project, run) if project.is_open else ()))

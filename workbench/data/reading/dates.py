@@ -116,9 +116,8 @@ def _parsed(texts: list[str], layout: str) -> Array:
 def _in_layout(texts: list[str], layout: str) -> Array:
     dates = pd.to_datetime(np.array(texts, object), format=layout, errors="coerce", cache=False)
     values = dates.to_numpy("datetime64[us]")
-    return np.where(
-        values < np.datetime64("0001"), np.datetime64("NaT"), values
-    )  # pandas takes a year 0, Python doesn't
+    # pandas takes a year 0, and Python doesn't.
+    return np.where(values < np.datetime64("0001"), np.datetime64("NaT", "us"), values)
 
 
 def could_be_dates(numbers: Array) -> bool:

@@ -16,7 +16,7 @@ from workbench.experiments.studies.runner import Runner, count_programs
 from workbench.experiments.studies.space import axes_of
 from workbench.results import MEASURE_NAMES, Candidate, Projection
 from workbench.settings.text import show_value
-from workbench.wording import percent, percent_range, points
+from workbench.wording import listed, percent, percent_range, points
 
 _SIZE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 0.71)
 _FEWEST_ROWS = 10
@@ -49,7 +49,7 @@ def validation_curve(runner: Runner) -> None:
         return
 
     notes = [
-        f"It {verb} at {', '.join(labels)}."
+        f"It {verb} at {listed(labels, 12)}."
         for region, verb in (("underfit", "underfits"), ("overfit", "overfits"))
         if (labels := [one.label for one in curve if one.region == region])
     ]
@@ -84,7 +84,7 @@ def learning_curve(runner: Runner) -> None:
     if not (projections := projected(curve)):
         runner.update(summary="There are too few rows, or too few runs that didn't diverge, to project from.")
         return
-    notes = ["The projection fits error = floor + excess × rows^−power, and holds the settings as they are."]
+    notes = ["The projection lets error fall to a floor as a power of the rows, and holds the settings as they are."]
     if len(early := [one for one in curve[:-1] if 2 * (one.position or 0) <= (curve[-1].position or 0) + 2]) >= 3:
         guess = project(
             np.array([one.position for one in early]), [one.validation for one in early], curve[-1].position or 0

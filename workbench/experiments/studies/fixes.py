@@ -18,7 +18,7 @@ from workbench.experiments.studies.trial import SPLIT, with_features
 from workbench.results import MEASURE_NAMES, Changes, Run, Step, TriedRemedy
 from workbench.settings import Settings
 from workbench.settings.text import describe_changes
-from workbench.wording import percent, points_range
+from workbench.wording import counted, percent, points_range
 
 _FOLDS = 4
 _SHORTEST_BUDGET, _LONGEST_BUDGET, _TRIALS_IN_BUDGET = 22.0, 900.0, 24
@@ -36,12 +36,14 @@ class _Round:
         self._earlier = tuple(one for one in runner.study.remedies if one.round < number)
         self._tried: list[tuple[Remedy, Changes, Pooled]] = []
         self.results: list[TriedRemedy] = []  # best first
+        self._wanted: list[Changes] = []
         ((_, self.start),) = runner.evaluate([applied], folds)
         # The quickest, since the first also compiles.
         self.trial_seconds = min(one.seconds for one in runner.study.trials if one.key in self.start.candidate.trials)
 
     def attempt(self, remedies: Sequence[Remedy], deadline: float) -> None:
         """Every remedy at its likeliest strength, then the most promising at their others."""
+        self._wanted += [changes for one in remedies for changes in one.strengths if changes not in self._wanted]
         self._train([(one, one.strengths[0]) for one in remedies], deadline)
         by_name = {one.name: one for one in remedies if len(one.strengths) > 1}
         ranked = [by_name[one.name] for one in self.results if one.name in by_name]
@@ -95,6 +97,10 @@ class _Round:
         )
 
     @property
+    def untried(self) -> int:
+        return sum(map(self._is_new, self._wanted))
+
+    @property
     def winner(self) -> TriedRemedy | None:
         return next((one for one in self.results if one.outcome == "helped"), None)
 
@@ -118,6 +124,9 @@ def try_fixes(runner: Runner) -> None:
                 if not this.winner:  # without one there is no next round to save time for
                     this.attempt(remedies, runner.seconds + share * (budget - runner.seconds))
         _sum_up(runner, start, run, folds)
+        if not this.winner and this.untried and runner.seconds + 3 * this.trial_seconds > budget:
+            note = f"The time ran out with {counted(this.untried, 'setting')} untried; more minutes might find a gain."
+            runner.update(notes=(*runner.study.notes, note))
         if not (winner := this.winner) or not runner.plan.keep_going:
             break
         description = f"{winner.name}: {describe_changes(winner.changes, run.settings)}"
