@@ -54,7 +54,8 @@ def keras_fit(dataset, settings, rows=None, scored=None):
 
     Call it in a new process, where TensorFlow can still be given its own defaults.
     """
-    os.environ.pop("TF_ENABLE_ONEDNN_OPTS", None)
+    for ours in ("TF_ENABLE_ONEDNN_OPTS", "TF_NUM_INTRAOP_THREADS"):
+        os.environ.pop(ours, None)
     runtime.load()
     import keras
 

@@ -17,6 +17,7 @@ runtime.load()
 
 import keras  # noqa: E402
 
+from workbench.training import program  # noqa: E402
 from workbench.training.batches import Batches  # noqa: E402
 from workbench.training.loop import shape_of  # noqa: E402
 from workbench.training.network import build_model, flat_variables, load_weights  # noqa: E402
@@ -91,6 +92,19 @@ def test_the_fast_loop_reaches_the_same_weights_as_fit(frame, loss, changes):
 
     assert np.abs(theirs - start).max() > 0.01
     np.testing.assert_allclose(fitted(dataset, **shared | changes).member.weights, theirs, atol=2e-4)
+
+
+def test_a_batch_in_two_lanes_trains_as_it_does_whole(monkeypatch):
+    dataset, weights = dataset_from(line(170)), []
+    changes = {"hidden": (8, 8), "batch_norm": True, "batch_norm_position": "after", "dropout": 0.3, "engine": "graph"}
+    monkeypatch.setattr(engine, "LARGE_STEP", 0)
+    monkeypatch.setattr(program, "_graph_program", program.Program)  # not cached, so each is traced anew
+    for lanes in (1, 2):
+        monkeypatch.setattr(program, "LANES", lanes)
+        member = fitted(dataset, epochs=3, activation="tanh", **changes).member
+        assert shape_of(member.settings, layout_of(dataset, member.settings), dataset.target, 102).lanes == lanes
+        weights.append(member.weights)
+    np.testing.assert_allclose(*weights, atol=1e-5)
 
 
 def test_the_same_seed_gives_the_same_weights_and_another_does_not():

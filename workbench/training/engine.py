@@ -11,14 +11,14 @@ Engine = Literal["xla", "graph"]
 PLANNED_COMPILES = 40
 MOST_COMPILES = 100
 _MOST_IN_ONE_PLAN = 6  # beyond this, a study would spend longer compiling than XLA saves
-_LARGEST_STEP = 12_000_000  # multiplications; larger steps run faster on the plain graph's threaded kernels
+LARGE_STEP = 12_000_000  # multiplications; larger steps run faster as a plain graph, on several cores
 
 compiled: dict[object, Layout] = {}  # the programs that XLA has compiled in this process
 
 
 def choose_engine(layout: Layout, batch_size: int, programs: int = 1) -> Engine:
     """`programs` is how many different compiled loops the work will need."""
-    suits = not layout.image_shape and layout.row_cost * batch_size <= _LARGEST_STEP
+    suits = not layout.image_shape and layout.row_cost * batch_size <= LARGE_STEP
     # A network that has had XLA keeps it, so that training it again gives the same bits.
     affordable = programs <= _MOST_IN_ONE_PLAN and (
         len(compiled) < PLANNED_COMPILES or layout in list(compiled.values())

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from workbench.data.threads import threaded_map
 from workbench.progress import Progress
 from workbench.results import Array, Encoding, Member, Target
 from workbench.training.layout import Layout
@@ -38,12 +39,15 @@ class Rows:
     def raw_outputs(self, snapshots: Any, progress: Progress | None = None) -> Array:
         """[snapshot, row, output]"""
         snapshots = tf.convert_to_tensor(snapshots)
-        parts: list[Array] = []
-        for chunk in self._chunks:
-            if progress and parts:
+        if len(self._chunks) == 1:
+            return self._forward(snapshots, self._chunks[0]).numpy()
+
+        def output(chunk: tf.Tensor) -> Array:
+            if progress:
                 progress.check()
-            parts.append(self._forward(snapshots, chunk).numpy())
-        return np.concatenate(parts, axis=1)
+            return self._forward(snapshots, chunk).numpy()
+
+        return np.concatenate(threaded_map(output, self._chunks), axis=1)
 
 
 def interpret(raw: Array, encoding: Encoding, target: Target) -> Array:

@@ -1,8 +1,9 @@
 """The stock Keras model for a set of settings, and a pass through it with weights that it doesn't own."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import count
 from math import prod
 
 import keras
@@ -121,22 +122,34 @@ class Network:
         weights: list[tf.Tensor],
         x: tf.Tensor,
         real_rows: tf.Tensor | None = None,
-        drop: Callable[[int, tf.Tensor], tf.Tensor] | None = None,
+        masks: Mapping[int, tf.Tensor] | None = None,
+        lanes: int = 1,
     ) -> Pass:
-        """`real_rows` makes it a training pass, and keeps a batch's padding out of batch norm's statistics."""
-        activations, dropouts = [], 0
+        """`real_rows` makes it a training pass, and keeps a batch's padding out of batch norm's statistics.
+
+        `masks` are by the number of their Dropout layer. The rows go through in `lanes` equal parts.
+        """
+
+        def split(rows: tf.Tensor) -> list[tf.Tensor]:
+            return tf.split(rows, lanes) if lanes > 1 else [rows]
+
+        def joined() -> tf.Tensor:
+            return tf.concat(parts, 0) if lanes > 1 else parts[0]
+
+        parts, activations, dropouts = split(x), [], count()
         with keras.StatelessScope(list(zip(self._variables, weights, strict=True))) as scope:
             for layer in self._model.layers:
                 if isinstance(layer, layers.Dropout):
-                    x, dropouts = drop(dropouts, x) if drop else x, dropouts + 1
+                    if masks and (mask := masks.get(next(dropouts))) is not None:
+                        parts = list(map(tf.multiply, parts, split(mask)))
                 elif isinstance(layer, layers.BatchNormalization) and real_rows is not None:
-                    mask = tf.reshape(real_rows, [-1] + [1] * (len(x.shape) - 2))
-                    x = layer.call(x, training=True, mask=mask)
+                    mask = tf.reshape(real_rows, [-1] + [1] * (len(parts[0].shape) - 2))
+                    parts = split(layer.call(joined(), training=True, mask=mask))
                 else:
-                    x = layer.call(x)
+                    parts = list(map(layer.call, parts))
                 if isinstance(layer, layers.Activation):
-                    activations.append(x)
-        return Pass(x, activations, [scope.get_current_value(one) for one in self._model.non_trainable_weights])
+                    activations.append(joined())
+        return Pass(joined(), activations, [scope.get_current_value(one) for one in self._model.non_trainable_weights])
 
 
 def row_losses(loss: str, y: tf.Tensor, output: tf.Tensor) -> tf.Tensor:

@@ -13,7 +13,7 @@ import tensorflow as tf
 from tensorflow.compiler.tf2xla.python import xla
 
 from workbench.settings import Settings
-from workbench.training import augment, engine, optimizers
+from workbench.training import LANES, augment, engine, optimizers
 from workbench.training.layout import Layout, dropout_rates
 from workbench.training.network import Network, penalty, row_losses
 
@@ -43,6 +43,11 @@ class Shape:
     @cached_property
     def block_steps(self) -> int:
         return int(np.clip(_BLOCK_COST // (self.layout.row_cost * self.batch_size), 1, _LONGEST_BLOCK))
+
+    @property
+    def lanes(self) -> int:
+        is_large = self.layout.row_cost * self.batch_size > engine.LARGE_STEP
+        return LANES if is_large and not self.xla and self.batch_size % LANES == 0 else 1
 
 
 class Segment(NamedTuple):
@@ -160,15 +165,14 @@ class Program:
 
         take = xla.dynamic_slice if shape.xla else tf.slice  # XLA would compile tf.slice anew for each offset
 
-        def drop(layer: int, values: tf.Tensor) -> tf.Tensor:
-            if not shape.dropouts[layer]:
-                return values
+        def mask(layer: int) -> tf.Tensor:
             rows, width = shape.batch_size, network.dropout_widths[layer]
-            mask = take(strengths.masks[layer], offsets[layer : layer + 1], [rows * width])
-            return values * tf.reshape(mask, [rows, width])
+            return tf.reshape(take(strengths.masks[layer], offsets[layer : layer + 1], [rows * width]), [rows, width])
 
         weights = self._weights(state)
-        result = network.forward(weights + network.unpack(state.running.read_value(), len(weights)), x, real, drop)
+        running = network.unpack(state.running.read_value(), len(weights))
+        masks = {layer: mask(layer) for layer, is_used in enumerate(shape.dropouts) if is_used}
+        result = network.forward(weights + running, x, real, masks, shape.lanes)
         loss = tf.reduce_sum(row_losses(shape.loss, y, result.output) * row_weight)
         l1, l2 = strengths.l1 if shape.l1 else None, strengths.l2 if shape.l2 else None
         gradients = tf.gradients(loss + penalty(network.kernels(weights), l1, l2), weights)
