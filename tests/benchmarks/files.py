@@ -21,6 +21,10 @@ def export(rows):
     return table(rows, 40).assign(**counts, **kinds)
 
 
+def plain_reading(path):
+    return timed(lambda: pd.read_csv(path))[0]
+
+
 def open_and_audit(path):
     inspect, process, done, peak = workbench.inspect, psutil.Process(), threading.Event(), []
 
@@ -40,7 +44,7 @@ def measure():
         path, tenth, out = Path(folder, "large.csv"), Path(folder, "tenth.csv"), Path(folder, "out.csv")
         export(1_000_000).to_csv(path, index=False)
         export(100_000).to_csv(tenth, index=False)
-        reading, frame = timed(lambda: pd.read_csv(path))
+        reading, frame = in_new_process(plain_reading, path), pd.read_csv(path)
         ours, peak = in_new_process(open_and_audit, path)
         yield "Open and audit a million rows × 50", f"2 × `read_csv` + 2 s = {seconds(2 * reading + 2)}", seconds(ours)
         yield "Its peak memory, over the table's own 8 bytes a cell", "under 4×", f"{peak / (8 * frame.size):.1f}×"

@@ -1,6 +1,7 @@
 """A text file's bytes as text."""
 
 import io
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,9 +11,9 @@ from workbench.data.reading.files import BLOCK, byte_blocks, count_byte, opened
 from workbench.data.reading.limits import MAX_LINE
 from workbench.errors import WorkbenchError
 
-# Those that spreadsheets write most. Each further code page gets mistaken for cp1252 in a file with few accents.
+# Those that spreadsheets write most, as supersets. Further code pages get mistaken for cp1252 where accents are few.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "gb18030", "cp932", "cp949"),
 )
 
@@ -20,12 +21,14 @@ _ENCODINGS = (
 def find_encoding(path: Path, given: str | None) -> tuple[str, int]:
     """The encoding, and about how many lines the file has."""
     # Going through the blocks also checks the size.
-    lines = sum(count_byte(block, "\n") or count_byte(block, "\r") for block in byte_blocks(path))
+    size = lines = 0
+    for block in byte_blocks(path):
+        size, lines = size + len(block), lines + (count_byte(block, "\n") or count_byte(block, "\r"))
     if given:
         return given, lines
     with opened(path) as stream:
-        content = stream.read()
-    found = chardet.detect(content, max_bytes=len(content) or 1, prefer_superset=True, include_encodings=_ENCODINGS)
+        content = stream.read(size)  # with no size, or a smaller max_bytes, the whole file would be copied again
+    found = chardet.detect(content, max_bytes=sys.maxsize, prefer_superset=False, include_encodings=_ENCODINGS)
     if not found["encoding"]:
         raise WorkbenchError(f"{path.name} is not text or a workbook. Save the table as CSV or Excel.")
     return found["encoding"].lower(), lines
