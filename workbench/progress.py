@@ -18,9 +18,14 @@ class Status:
     seconds_left: float | None = None
 
 
+def _is_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
 class RightOfWay:
     """NumPy drops and retakes the interpreter's lock faster than a waiting thread can wake, so a loop of tiny calls
-    over thousands of columns shuts the window out. Such loops give way while the window's next turn is late."""
+    over thousands of columns shuts the window out, as do long calls back to back. Loops over columns therefore wait
+    while the window's next turn is late."""
 
     def __init__(self) -> None:
         self._due = 0.0
@@ -29,7 +34,7 @@ class RightOfWay:
         self._due = time.monotonic() + within
 
     def give(self) -> None:
-        if 0 < time.monotonic() - self._due < _LONGEST_WAIT and threading.current_thread() != threading.main_thread():
+        while 0 < time.monotonic() - self._due < _LONGEST_WAIT and not _is_main_thread():
             time.sleep(0.002)
 
 

@@ -50,11 +50,12 @@ def test_a_job_draws_on_the_polling_thread():
 
 def test_workers_give_way_only_while_the_window_is_a_little_late(monkeypatch):
     def pauses(within, on_worker=True):
-        monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: 100.0, sleep=(slept := []).append))
+        slept = []
+        monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: 100 + sum(slept), sleep=slept.append))
         (way := progress.RightOfWay()).claim(within)
         worker = threading.Thread(target=way.give)
         (worker.start(), worker.join()) if on_worker else way.give()
-        return bool(slept)
+        return sum(slept)
 
-    assert pauses(-0.05)
+    assert 0.2 < pauses(-0.05) < 0.3, "it waits, but not for ever"
     assert not any([pauses(0.02), pauses(-5), pauses(-0.05, on_worker=False)])

@@ -17,6 +17,7 @@ import pandas as pd
 
 from workbench.data.table import Table
 from workbench.errors import WorkbenchError
+from workbench.progress import right_of_way
 from workbench.results import Array, Finding
 
 VERSION = 1
@@ -38,7 +39,11 @@ def to_bytes(table: Table) -> bytes:
         "findings": [asdict(finding) for finding in table.findings],
     }
     arrays["description"] = np.frombuffer(json.dumps(description).encode(), np.uint8)
-    np.savez(stored := io.BytesIO(), allow_pickle=False, **arrays)
+    with zipfile.ZipFile(stored := io.BytesIO(), "w") as archive:  # as np.savez would, but with pauses
+        for name, array in arrays.items():
+            right_of_way.give()
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
     return stored.getvalue()
 
 

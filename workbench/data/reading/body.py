@@ -24,6 +24,7 @@ from workbench.data.reading.first_rows import COMMENT, Row
 from workbench.data.reading.limits import MAX_BYTES
 from workbench.data.threads import column_map, threaded_map
 from workbench.errors import WorkbenchError
+from workbench.progress import right_of_way
 from workbench.results import Array
 from workbench.wording import counted
 
@@ -166,6 +167,7 @@ def _as_numbers(parts: list[Array]) -> Array | None:
 
 
 def _as_words(cells: Array) -> Words:
+    right_of_way.give()
     codes, distinct = pd.factorize(cells)
     return Words.of(codes.astype(np.int32), distinct.tolist())
 
