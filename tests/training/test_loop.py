@@ -71,7 +71,7 @@ def test_the_fast_loop_reaches_the_same_weights_as_fit(frame, loss, changes):
     )
     shape = shape_of(settings, layout, dataset.target, len(train.y))
     starts, orders = np.random.default_rng(settings.seed).spawn(2)
-    start = program_for(shape).network.initial_weights(settings, starts)
+    start = program_for(shape).network.initial_weights(layout, settings, starts)
     blocks = Batches(shape, settings, len(train.y), orders).blocks(settings.epochs)
     batches = [rows[rows >= 0] for block in blocks for rows in block.rows[: block.steps]]
     assert len({len(rows) for rows in batches}) > 1, "some batches should be padded"
@@ -105,6 +105,14 @@ def test_a_batch_in_two_lanes_trains_as_it_does_whole(monkeypatch):
         assert shape_of(member.settings, layout_of(dataset, member.settings), dataset.target, 102).lanes == lanes
         weights.append(member.weights)
     np.testing.assert_allclose(*weights, atol=1e-5)
+
+
+def test_tables_of_nearly_the_same_width_share_one_compile():
+    fitted(dataset_from(line(features=5)), engine="xla")
+    compiled = len(engine.compiled)
+    member = fitted(dataset_from(line(40, features=9)), engine="xla").member
+    assert len(engine.compiled) == compiled
+    assert len(member.weights) == layout_of(dataset_from(line(40, features=9)), member.settings).parameters
 
 
 def test_the_same_seed_gives_the_same_weights_and_another_does_not():

@@ -21,6 +21,6 @@ def choose_engine(layout: Layout, batch_size: int, programs: int = 1) -> Engine:
     suits = not layout.image_shape and layout.row_cost * batch_size <= LARGE_STEP
     # A network that has had XLA keeps it, so that training it again gives the same bits.
     affordable = programs <= _MOST_IN_ONE_PLAN and (
-        len(compiled) < PLANNED_COMPILES or layout in list(compiled.values())
+        len(compiled) < PLANNED_COMPILES or layout.padded in list(compiled.values())
     )
     return "xla" if sys.platform == "linux" and suits and affordable else "graph"

@@ -32,13 +32,13 @@ class Rows:
 
     def __init__(self, layout: Layout, x: Array) -> None:
         with tracing:
-            self._forward = _forward(layout)
+            self._layout, self._forward = layout, _forward(layout.padded)
         size = max(1, min(_CHUNK_COST // layout.row_cost, _CHUNK_VALUES // layout.row_values))
-        self._chunks = [tf.constant(x[start : start + size]) for start in range(0, max(len(x), 1), size)]
+        self._chunks = [tf.constant(layout.pad_rows(x[at : at + size])) for at in range(0, max(len(x), 1), size)]
 
-    def raw_outputs(self, snapshots: Any, progress: Progress | None = None) -> Array:
+    def raw_outputs(self, snapshots: Array, progress: Progress | None = None) -> Array:
         """[snapshot, row, output]"""
-        snapshots = tf.convert_to_tensor(snapshots)
+        snapshots = tf.constant(self._layout.pad_weights(snapshots))
         if len(self._chunks) == 1:
             return self._forward(snapshots, self._chunks[0]).numpy()
 

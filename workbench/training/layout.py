@@ -1,6 +1,6 @@
 """A network's shape and size, worked out without TensorFlow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 from math import prod
@@ -70,6 +70,31 @@ class Layout:
 
     def kernels(self, weights: Array) -> list[Array]:
         return unflatten(weights, self.kernel_shapes)
+
+    @cached_property
+    def padded(self) -> "Layout":
+        """With a round number of inputs. Folds differ in their rare categories, and can so share one compile.
+
+        The extra inputs are zero, and so their weights stay zero.
+        """
+        step = max(16, 2 ** (self.inputs.bit_length() - 4))
+        return self if self.image_shape else replace(self, inputs=-(-self.inputs // step) * step)
+
+    def pad_rows(self, x: Array) -> Array:
+        return np.pad(x, [(0, 0), (0, extra)]) if (extra := self.padded.inputs - self.inputs) else x
+
+    def pad_weights(self, weights: Array) -> Array:
+        """Along the last axis, as is `trim_weights`."""
+        start, end = self._padding
+        zeros = np.zeros((*weights.shape[:-1], end - start), weights.dtype)
+        return np.concatenate([weights[..., :start], zeros, weights[..., start:]], axis=-1)
+
+    def trim_weights(self, weights: Array) -> Array:
+        return np.delete(weights, slice(*self._padding), axis=-1)
+
+    @property
+    def _padding(self) -> tuple[int, int]:
+        return prod(self.kernel_shapes[0]), prod(self.padded.kernel_shapes[0])
 
     @property
     def layer_names(self) -> tuple[str, ...]:

@@ -24,13 +24,13 @@ _COPIED_VALUES = 4_000_000
 
 
 def shape_of(settings: Settings, layout: Layout, target: Target, rows: int) -> Shape:
-    batch_size = min(settings.batch_size or rows, 1 << (rows - 1).bit_length())  # rounded up, so folds share a shape
+    batch_size = min(settings.batch_size or rows, max(32, 1 << (rows - 1).bit_length()))  # so folds share a shape
     layout.check_trainable(settings, batch_size)
     xla = settings.engine == "xla" and not augmentations(settings)  # XLA has no image transforms
     # Under XLA an unused penalty or dropout costs next to nothing, and leaving it in saves compiling again.
     input_rate, *rates = dropout_rates(settings)
     return Shape(
-        layout,
+        layout.padded,
         loss_name(settings, target),
         settings.optimizer,
         batch_size,
@@ -43,10 +43,10 @@ def shape_of(settings: Settings, layout: Layout, target: Target, rows: int) -> S
     )
 
 
-def _tensor(values: Array) -> tf.Tensor:
+def _tensor(values: Array, finish: Callable[[Array], Array] = np.asarray) -> tf.Tensor:
     """Copied in pieces, since no other thread runs while TensorFlow takes an array."""
     pieces = np.array_split(np.asarray(values, np.float32), values.size // _COPIED_VALUES + 1)
-    return tf.concat(list(map(tf.constant, pieces)), 0)
+    return tf.concat([tf.constant(finish(piece)) for piece in pieces], 0)
 
 
 def fit(
@@ -79,16 +79,17 @@ def fit(
     weight_of_class = class_weights(settings, target, train.y)
     decision = default_decision(target, weight_of_class, settings.threshold)
     starts, orders = np.random.default_rng(settings.seed).spawn(2)
-    weights = program.network.initial_weights(settings, starts)
+    weights = program.network.initial_weights(layout, settings, starts)
     batches = Batches(shape, settings, len(train.y), orders)
     rules = settings.changed(early_stopping=False) if keep_last else settings
     curves = Curves(rules, layout, target, decision, weight_of_class, train, validation, weights, keep_snapshots)
 
     row_weight = np.ones(len(train.y)) if weight_of_class is None else weight_of_class[train.y]
-    data = tuple(map(_tensor, (train.x, train.scaled_y, row_weight)))
+    data = _tensor(train.x, layout.pad_rows), _tensor(train.scaled_y), _tensor(row_weight)
     strengths = program.strengths(settings)
 
-    state, blocks, per_epoch = program.start(weights), batches.blocks(epochs), batches.blocks_per_epoch
+    state = program.start(layout.pad_weights(weights))
+    blocks, per_epoch = batches.blocks(epochs), batches.blocks_per_epoch
     last_epoch, done, count = stop_at or epochs, 0, 1
     try:
         while not curves.ended and done < last_epoch * per_epoch:
@@ -99,7 +100,7 @@ def fit(
             epoch_ends = snapshots[(per_epoch - 1 - done) % per_epoch :: per_epoch]
             done += count
             if len(epoch_ends):
-                curves.add(epoch_ends, progress)
+                curves.add(layout.trim_weights(epoch_ends), progress)
                 if on_epochs:
                     on_epochs(curves.history("running"), Member(settings, train.encoding, curves.latest, curves.epochs))
             epoch = min(done // per_epoch + 1, last_epoch)

@@ -99,10 +99,11 @@ class Network:
             layer.input.shape[-1] for layer in self._model.layers if isinstance(layer, layers.Dropout)
         ]
 
-    def initial_weights(self, settings: Settings, random: np.random.Generator) -> Array:
-        draw = _remembered_kernel if self.layout.kernel_size < _SMALL_NETWORK else _kernel
+    def initial_weights(self, layout: Layout, settings: Settings, random: np.random.Generator) -> Array:
+        """For `layout`, which may lack this network's padding."""
+        draw = _remembered_kernel if layout.kernel_size < _SMALL_NETWORK else _kernel
         start = settings.initializer, settings.init_scale
-        kernels = [draw(*start, int(random.integers(2**31 - 1)), shape) for shape in self.layout.kernel_shapes]
+        kernels = [draw(*start, int(random.integers(2**31 - 1)), shape) for shape in layout.kernel_shapes]
         return np.concatenate([*kernels, self._blank[self.layout.kernel_size :]])
 
     def unpack(self, flat: tf.Tensor, start: int = 0) -> list[tf.Tensor]:

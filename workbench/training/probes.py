@@ -35,14 +35,15 @@ def _inspector(layout: Layout, loss: str, rows: int) -> Any:
 def probe(layout: Layout, loss: str, train: Encoded, snapshots: dict[int, Array]) -> Probes:
     rows = np.random.default_rng(0).permutation(len(train.y))[:_ROWS]
     with tracing:
-        inspect, shapes = _inspector(layout, loss, len(rows)), network_for(layout).shapes
-    x, y = tf.constant(train.x[rows]), tf.constant(train.scaled_y[rows])
+        inspect, shapes = _inspector(layout.padded, loss, len(rows)), network_for(layout.padded).shapes
+    x, y = tf.constant(layout.pad_rows(train.x[rows])), tf.constant(train.scaled_y[rows])
     epochs = sorted(snapshots)
     kernels = [layout.kernels(snapshots[epoch]) for epoch in epochs]
     figures = []
     with np.errstate(all="ignore"):  # a diverging network overflows
         for epoch, now in zip(epochs, kernels, strict=True):
-            gradients, activations = inspect(list(map(tf.constant, unflatten(snapshots[epoch], shapes))), x, y)
+            weights = unflatten(layout.pad_weights(snapshots[epoch]), shapes)
+            gradients, activations = inspect(list(map(tf.constant, weights)), x, y)
             layers = zip(kernels[0], now, gradients, activations, strict=True)
             figures.append([_layer_figures(layout.activation, *map(np.asarray, layer)) for layer in layers])
         table = np.nan_to_num(np.array(figures, np.float64), nan=1e30, posinf=1e30).transpose(2, 0, 1)
@@ -61,7 +62,7 @@ def _layer_figures(activation: str, start: Array, kernel: Array, gradient: Array
     low, high = _FLAT_ENDS.get(activation, (-np.inf, np.inf))
     signatures = np.abs(kernel.reshape(-1, kernel.shape[-1])).sum(axis=0, dtype=np.float64)
     return [
-        _size(gradient),
+        _size(gradient[: len(kernel)]),  # without the padding
         _size(kernel),
         _size(kernel - start) / (_size(start) or 1),
         output.std(axis=0).mean(),

@@ -4,7 +4,7 @@ import gc
 import time
 
 _YOUNG, _MIDDLE, _OLD = 2000, 10, 1
-_OVERDUE = 20  # times the usual wait, after which even a busy window collects everything
+_OVERDUE = 5  # times the usual wait, after which even a busy window collects everything
 _SLOW_SECONDS = 0.025
 
 
