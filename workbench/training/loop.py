@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from workbench.data.encode import Encoded
 from workbench.diagnosis.decision import default_decision
-from workbench.progress import Progress, Stopped
+from workbench.progress import Progress, Stopped, right_of_way
 from workbench.results import Array, Fit, History, Member, Target
 from workbench.settings import Settings
 from workbench.training import engine
@@ -20,7 +20,7 @@ from workbench.training.program import Shape, program_for
 
 _LIVE_SECONDS, _QUIET_SECONDS = 0.03, 0.1  # between looks at Stop, with and without live curves
 _CALL_WEIGHTS = 20_000_000  # snapshots held by one call
-_COPIED_VALUES = 4_000_000
+_COPIED_VALUES = 1_000_000
 
 
 def shape_of(settings: Settings, layout: Layout, target: Target, rows: int) -> Shape:
@@ -45,8 +45,11 @@ def shape_of(settings: Settings, layout: Layout, target: Target, rows: int) -> S
 
 def _tensor(values: Array, finish: Callable[[Array], Array] = np.asarray) -> tf.Tensor:
     """Copied in pieces, since no other thread runs while TensorFlow takes an array."""
-    pieces = np.array_split(np.asarray(values, np.float32), values.size // _COPIED_VALUES + 1)
-    return tf.concat([tf.constant(finish(piece)) for piece in pieces], 0)
+    pieces = []
+    for piece in np.array_split(np.asarray(values, np.float32), values.size // _COPIED_VALUES + 1):
+        right_of_way.give()
+        pieces.append(tf.constant(finish(piece)))
+    return tf.concat(pieces, 0)
 
 
 def fit(
