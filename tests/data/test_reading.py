@@ -267,7 +267,7 @@ def test_rows_that_do_not_fit_name_their_line(read):
         (b"\x89PNG\r\n\x1a\n" + bytes(50), "picture"),
         (b'[{"a": 1, "b": 2}]', "JSON"),
         (b"PK\x03\x04broken", "damaged"),
-        (gzip.compress(b"a,b\n1,2\n" * 99)[:-12], "cut short"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-12], "cut short"),
         (b'a,b\n1,"x,y"\n2,"open\n3,z\n', "Line 3 .* quote"),
         (b"a b c\n1 2 3\n4 6\n7 8 9\n1 2 3\n", "Line 3 .* too few"),
     ],
