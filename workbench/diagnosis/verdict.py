@@ -80,7 +80,7 @@ def judge(figures: Figures) -> Verdict:
         *parts,
         *shares,
         references=figures.references,
-        reasoning=tuple(_reasoning(figures, achievable, source, bias, variance, mismatch)),
+        reasoning=tuple(_reasoning(figures, label, achievable, source, bias, variance, mismatch)),
     )
 
 
@@ -208,17 +208,22 @@ def _no_signal(figures: Figures) -> bool:
 
 
 def _reasoning(
-    figures: Figures, achievable: Estimate, source: str, bias: Estimate, variance: Estimate, mismatch: Estimate | None
+    figures: Figures,
+    label: Label,
+    achievable: Estimate,
+    source: str,
+    bias: Estimate,
+    variance: Estimate,
+    mismatch: Estimate | None,
 ) -> list[str]:
     high_bias, high_variance = _high_parts(figures, bias, variance)
-    is_open = _label(figures, bias, variance) == "inconclusive"
 
     def reading(part: Estimate, high: bool) -> str:
         if high:
             return "That is high." if part.low > 0 else "That is probably high, though luck can't be ruled out."
         if part.value > figures.tolerance:
             return "That would matter, but the luck of the split could explain it."
-        if is_open and part.high > 2 * figures.tolerance:
+        if label == "inconclusive" and part.high > 2 * figures.tolerance:
             return "That looks low, but with so few rows it could still be high."
         if part.value <= 0:
             return "So there is none to speak of."

@@ -96,6 +96,10 @@ class _Round:
             remedy.name, remedy.addresses, changes, gain, outcome, self._number, *errors, pooled.settings
         )
 
+    def has_time(self, budget: float) -> bool:
+        """Whether a few more trials would fit."""
+        return self._runner.seconds + 3 * self.trial_seconds < budget
+
     @property
     def untried(self) -> int:
         return sum(map(self._is_new, self._wanted))
@@ -124,7 +128,7 @@ def try_fixes(runner: Runner) -> None:
                 if not this.winner:  # without one there is no next round to save time for
                     this.attempt(remedies, runner.seconds + share * (budget - runner.seconds))
         _sum_up(runner, start, run, folds)
-        if not this.winner and this.untried and runner.seconds + 3 * this.trial_seconds > budget:
+        if not this.winner and this.untried and not this.has_time(budget):
             note = f"The time ran out with {counted(this.untried, 'setting')} untried; more minutes might find a gain."
             runner.update(notes=(*runner.study.notes, note))
         if not (winner := this.winner) or not runner.plan.keep_going:
@@ -137,11 +141,11 @@ def try_fixes(runner: Runner) -> None:
         runner.progress.check()
         runner.update(trail=(*runner.study.trail, Step(winner, description, run.number)), best_run=run.number)
         _sum_up(runner, start, run, folds)
-        if runner.seconds + 3 * this.trial_seconds > budget:
+        if not this.has_time(budget):
             runner.update(notes=(*runner.study.notes, "The time ran out; more minutes might find more."))
             break
     project.set_current(run.number)
-    if "variance" in run.assessment.verdict.label and runner.seconds + 3 * this.trial_seconds < budget:
+    if "variance" in run.assessment.verdict.label and this.has_time(budget):
         _price_more_data(runner, folds, applied, budget)
 
 
